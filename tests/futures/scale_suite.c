@@ -51,7 +51,7 @@ static int set_timers(void *argument)
         int64_t delay_ns = 100 * TL_SECOND + tl_random_below(&random, TL_SECOND);
         delays[index] = delay(tl_current_runtime(), delay_ns);
     }
-    tl_host_sleep_until(tl_now_ns() + TL_SECOND);
+    sleep_for(TL_SECOND);
     for (intptr_t index = 0; index < count; index++) {
         CHECK_OK(index % 2 == 0 ? tl_future_cancel(delays[index]) : 0);
         tl_future_release(delays[index]);
@@ -133,9 +133,7 @@ static void memory_stays_flat_over_a_hundred_million_tasks(void)
     tl_runtime *runtime = start_runtime(2);
     long early_kibibytes = peak_kibibytes_after(runtime, 100);
     CHECK_THAT(peak_kibibytes_after(runtime, 9900), <, early_kibibytes + 4096);
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
-    CHECK_THAT(counters.tasks, >=, 100 * MILLION);
+    CHECK_THAT(counters_of(runtime, TL_ALL_WORKERS).tasks, >=, 100 * MILLION);
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 

@@ -1,13 +1,8 @@
 #include "support.h"
 
-void count_notice(void *counter)
-{
-    count_up(counter);
-}
-
 tl_value counted_value(atomic_int *releases)
 {
-    return (tl_value){.pointer = releases, .release = count_notice};
+    return (tl_value){.pointer = releases, .release = count_call};
 }
 
 int add_one(void *unused, tl_value *value)

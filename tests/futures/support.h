@@ -17,13 +17,12 @@ int test_generators(void);
 /* A value whose release adds one to a counter. */
 tl_value counted_value(atomic_int *releases);
 
-/* Ready-made steps, and a notice. */
+/* Ready-made steps. */
 int add_one(void *unused, tl_value *value);
 int give_counted(void *releases, tl_value *value);
 int fail_step(void *unused, tl_value *value);
 int never_runs(void *unused, tl_value *value);
 int compute_until_cancelled(void *started, tl_value *value); /* Opens a gate first. */
-void count_notice(void *counter);
 
 /* The library's calls, for where they must succeed. */
 tl_future *async(tl_runtime *runtime, tl_step step, void *argument);

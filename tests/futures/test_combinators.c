@@ -96,7 +96,7 @@ static void the_first_wins_and_each_loser_is_told(void)
     inputs[3] = delay(runtime, 1000 * TL_SECOND);
     atomic_int notices[4] = {0};
     for (int index = 0; index < 4; index++) {
-        CHECK_OK(tl_future_on_cancel(inputs[index], count_notice, &notices[index]));
+        CHECK_OK(tl_future_on_cancel(inputs[index], count_call, &notices[index]));
     }
     tl_future *any = NULL;
     size_t winner = 0;

@@ -46,9 +46,7 @@ static void detached_sleepers_hold_no_worker_and_no_thread(void)
     CHECK_OK(tl_runtime_drain(runtime, TL_FOREVER));
     CHECK_EQUAL(ended, 100);
     CHECK_EQUAL(tl_now_ns(), began_ns + 3 * TL_MILLISECOND);
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
-    CHECK_EQUAL(counters.lends, 0);
+    CHECK_EQUAL(counters_of(runtime, TL_ALL_WORKERS).lends, 0);
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 

@@ -106,9 +106,7 @@ static void any_thread_resolves_a_promise_and_the_waiter_may_destroy_all_at_once
         tl_promise *promise = NULL;
         tl_future *future = then(promised(runtime, &promise), add_one, NULL);
         CHECK(!tl_future_is_ready(future));
-        tl_host_thread *thread = NULL;
-        tl_host_thread_options options = {.name = "resolver"};
-        CHECK_OK(tl_host_thread_start(&thread, &options, resolve_with_seven, promise));
+        tl_host_thread *thread = start_thread(resolve_with_seven, promise, false);
         CHECK_EQUAL(wait_for_integer(future), 8);
         CHECK_OK(tl_runtime_destroy(runtime));
         tl_host_thread_join(thread);
@@ -121,7 +119,7 @@ static void a_drain_reports_an_open_promise_which_outlives_the_runtime(void)
     tl_promise *promise = NULL;
     atomic_int notices = 0;
     tl_future *future = promised(runtime, &promise);
-    CHECK_OK(tl_future_on_cancel(future, count_notice, &notices));
+    CHECK_OK(tl_future_on_cancel(future, count_call, &notices));
     CHECK_OK(tl_finally(&future, future, error_as_value, NULL));
     CHECK_EQUAL(tl_promise_reject(promise, 0), TL_EINVAL);
     CHECK_EQUAL(tl_runtime_wait_idle(runtime, TL_FOREVER), TL_ESTUCK);
@@ -167,8 +165,8 @@ static void a_cancellation_reaches_back_to_what_is_awaited(void)
     gate_pass(&started);
     inputs[1] = async(runtime, never_runs, NULL);
     inputs[2] = delay(runtime, 1000 * TL_SECOND);
-    CHECK_OK(tl_future_on_cancel(inputs[2], count_notice, &notices));
-    CHECK_EQUAL(tl_future_on_cancel(inputs[2], count_notice, &notices), TL_EBUSY);
+    CHECK_OK(tl_future_on_cancel(inputs[2], count_call, &notices));
+    CHECK_EQUAL(tl_future_on_cancel(inputs[2], count_call, &notices), TL_EBUSY);
     tl_future *all = NULL;
     CHECK_OK(tl_when_all_done(&all, runtime, inputs, TL_LENGTH(inputs)));
     all = then(all, never_runs, NULL);
@@ -257,9 +255,7 @@ static void a_future_that_races_with_a_stop_is_refused_or_ends_once(void)
     for (int round = 0; round < 20; round++) {
         submitter self = {.runtime = start_runtime(2)};
         gate_init(&self.has_begun);
-        tl_host_thread *thread = NULL;
-        tl_host_thread_options options = {.name = "submitter"};
-        CHECK_OK(tl_host_thread_start(&thread, &options, submit_until_refused, &self));
+        tl_host_thread *thread = start_thread(submit_until_refused, &self, false);
         gate_pass(&self.has_begun);
         tl_host_compute(3 * TL_MICROSECOND * round);
         CHECK_OK(round % 2 == 0 ? tl_runtime_discard(self.runtime)

@@ -40,8 +40,7 @@ static tl_counters trickle(int64_t gap_ns)
         CHECK_OK(tl_spawn(runtime, return_argument, NULL));
         tl_host_compute(gap_ns);
     }
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, 0, &counters));
+    tl_counters counters = counters_of(runtime, 0);
     CHECK_OK(tl_runtime_destroy(runtime));
     return counters;
 }
@@ -64,7 +63,7 @@ static void gaps_are_bridged_as_the_strategy_says(void)
 static int sleep_a_second(void *unused)
 {
     (void)unused;
-    tl_host_sleep_until(tl_host_deadline_ns(TL_SECOND));
+    sleep_for(TL_SECOND);
     return 0;
 }
 

@@ -2,8 +2,6 @@
 #ifndef TASKLAB_TESTS_SUITES_H
 #define TASKLAB_TESTS_SUITES_H
 
-#include <tasklab/slot/queue.h>
-
 #include "tests/support/hosted.h"
 
 int test_spawn(void);
@@ -12,10 +10,5 @@ int test_graph(void);
 int test_batch(void);
 int test_order(void);
 int test_pool(void);
-
-static inline bool queue_is(enum tl_property property)
-{
-    return (tl_queue_strategy.properties & property) != 0;
-}
 
 #endif

@@ -122,8 +122,7 @@ static void a_batch_is_queued_at_once_and_spreads_over_the_workers(void)
     tl_batch *batch = batch_of(runtime, WIDTH, compute_for, AS_POINTER(TL_MILLISECOND), NULL);
     int64_t began_ns = tl_now_ns();
     CHECK_OK(tl_batch_start(batch));
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
+    tl_counters counters = counters_of(runtime, TL_ALL_WORKERS);
     CHECK_EQUAL(counters.queue_depth, WIDTH);
     CHECK_THAT(counters.wakes, <=, 2);
     CHECK_OK(tl_batch_wait(batch));

@@ -47,9 +47,8 @@ static void recursion_ends_with_any_number_of_threads(void)
         fib_call call = {18, 0};
         CHECK_OK(tl_run(runtime, fib_by_forks, &call));
         CHECK_EQUAL(call.value, 2584);
-        tl_counters counters;
-        CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
-        CHECK_EQUAL(counters.tasks, 4181); /* The root, and one fork for each inner call. */
+        CHECK_EQUAL(counters_of(runtime, TL_ALL_WORKERS).tasks,
+                    4181); /* The root, and one fork for each inner call. */
         CHECK_OK(tl_runtime_destroy(runtime));
     }
 }

@@ -2,7 +2,7 @@
  * formula `critical-path`. */
 #include <string.h>
 
-#include "suites.h"
+#include "tests/support/hosted.h"
 
 #ifdef TL_SIMULATED
 #include "sim/machine/machine.h"
@@ -63,8 +63,7 @@ static void steals_are_counted(void)
 {
     tl_runtime *runtime = start_runtime(8);
     CHECK_OK(tl_run(runtime, fork_tree, AS_POINTER(10)));
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
+    tl_counters counters = counters_of(runtime, TL_ALL_WORKERS);
     CHECK(queue_steals() ? counters.steals >= 7 : counters.steals == 0);
     CHECK_EQUAL(counters.failed_steals > 0, queue_steals());
     CHECK_OK(tl_runtime_destroy(runtime));
@@ -87,8 +86,7 @@ static void a_wait_for_a_lock_is_counted(void)
     tl_host_compute(TL_MILLISECOND);
     tl_mutex_unlock(&lock);
     CHECK_OK(tl_runtime_wait_idle(runtime, TL_FOREVER));
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, 0, &counters));
+    tl_counters counters = counters_of(runtime, 0);
     CHECK_THAT(counters.lock_waits, >=, 1);
     CHECK_EQUAL(counters.lock_wait_ns, TL_MILLISECOND);
     CHECK_OK(tl_runtime_destroy(runtime));
@@ -97,9 +95,7 @@ static void a_wait_for_a_lock_is_counted(void)
 static int start_batch_at_home(void *batch)
 {
     CHECK_OK(tl_batch_start(batch));
-    tl_counters own;
-    CHECK_OK(tl_runtime_counters(tl_current_runtime(), tl_current_worker(), &own));
-    CHECK_EQUAL(own.queue_depth, 3);
+    CHECK_EQUAL(counters_of(tl_current_runtime(), tl_current_worker()).queue_depth, 3);
     return 0;
 }
 

@@ -12,14 +12,7 @@ static void run_team(void *argument)
 {
     team *self = argument;
     tl_atomic_init(&self->word, 0);
-    tl_host_thread *threads[8];
-    for (unsigned index = 0; index < self->size; index++) {
-        CHECK_OK(
-            tl_host_thread_start(&threads[index], &(tl_host_thread_options){0}, self->body, self));
-    }
-    for (unsigned index = 0; index < self->size; index++) {
-        tl_host_thread_join(threads[index]);
-    }
+    join_crew(start_crew(self->size, self->body, self, false));
 }
 
 static tl_machine_report simulate(tl_machine machine, unsigned threads, void (*body)(void *))
@@ -51,7 +44,7 @@ static void threads_share_the_cores_in_slices(void **state)
 static void sleep_an_hour(void *unused)
 {
     (void)unused;
-    tl_host_sleep_until(tl_host_deadline_ns(3600 * TL_SECOND));
+    sleep_for(3600 * TL_SECOND);
 }
 
 static void a_blocked_thread_uses_no_core(void **state)

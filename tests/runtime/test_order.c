@@ -84,13 +84,10 @@ static void tasks_from_inside_and_outside_share_one_order(void)
         CHECK_OK(tl_spawn_with(runtime, take_place, &tickets[index],
                                &(tl_spawn_options){.rank = &rank}));
     }
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
-    CHECK_EQUAL(counters.queue_depth, TASKS / 2 + 1);
+    CHECK_EQUAL(counters_of(runtime, TL_ALL_WORKERS).queue_depth, TASKS / 2 + 1);
     gate_open(&stopper.release);
     CHECK_OK(tl_runtime_wait_idle(runtime, TL_FOREVER));
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
-    CHECK_EQUAL(counters.queue_depth, 0);
+    CHECK_EQUAL(counters_of(runtime, TL_ALL_WORKERS).queue_depth, 0);
     CHECK_OK(tl_runtime_destroy(runtime));
 
     int overtaken = 0;

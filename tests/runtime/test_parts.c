@@ -10,15 +10,9 @@ enum {
 
 static void with_helpers(void (*helper)(void *), void (*meanwhile)(void *), void *argument)
 {
-    tl_host_thread *threads[HELPERS];
-    for (int index = 0; index < HELPERS; index++) {
-        CHECK_OK(
-            tl_host_thread_start(&threads[index], &(tl_host_thread_options){0}, helper, argument));
-    }
+    crew helpers = start_crew(HELPERS, helper, argument, false);
     meanwhile(argument);
-    for (int index = 0; index < HELPERS; index++) {
-        tl_host_thread_join(threads[index]);
-    }
+    join_crew(helpers);
 }
 
 typedef struct contest {

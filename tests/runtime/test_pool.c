@@ -126,15 +126,13 @@ static void the_counters_add_up(void)
     for (int index = 0; index < 9; index++) {
         CHECK_OK(tl_spawn(runtime, compute_for, AS_POINTER(TL_MILLISECOND)));
     }
-    tl_counters all;
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &all));
-    CHECK_EQUAL(all.queue_depth, 9);
+    CHECK_EQUAL(counters_of(runtime, TL_ALL_WORKERS).queue_depth, 9);
     tl_host_sleep_until(began_ns + 20 * TL_MILLISECOND);
 
+    tl_counters all = counters_of(runtime, TL_ALL_WORKERS);
     tl_counters each[2];
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &all));
-    CHECK_OK(tl_runtime_counters(runtime, 0, &each[0]));
-    CHECK_OK(tl_runtime_counters(runtime, 1, &each[1]));
+    each[0] = counters_of(runtime, 0);
+    each[1] = counters_of(runtime, 1);
     CHECK_EQUAL(tl_runtime_counters(runtime, 2, &each[1]), TL_EINVAL);
     CHECK_EQUAL(each[0].tasks + each[1].tasks, 9);
     CHECK_EQUAL(each[0].busy_ns, each[0].tasks * TL_MILLISECOND);

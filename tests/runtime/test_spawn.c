@@ -14,15 +14,10 @@ typedef struct submitter {
     atomic_int endings[TASKS_EACH];
 } submitter;
 
-static void count_cancellation(void *counter)
-{
-    count_up(counter);
-}
-
 static void submit_until_refused(void *argument)
 {
     submitter *self = argument;
-    tl_spawn_options options = {.cancelled = count_cancellation};
+    tl_spawn_options options = {.cancelled = count_call};
     for (; self->accepted < TASKS_EACH; self->accepted++) {
         int error =
             tl_spawn_with(self->runtime, count_up, &self->endings[self->accepted], &options);
@@ -47,8 +42,7 @@ static void submit_while(int (*stop)(tl_runtime *runtime))
     for (submitter *each = submitters; each < submitters + SUBMITTERS; each++) {
         each->runtime = runtime;
         each->has_begun = &has_begun;
-        tl_host_thread_options options = {.own_core = true};
-        CHECK_OK(tl_host_thread_start(&each->thread, &options, submit_until_refused, each));
+        each->thread = start_thread(submit_until_refused, each, true);
     }
     gate_pass(&has_begun);
     CHECK_OK(stop(runtime));
@@ -120,7 +114,7 @@ static void a_cancelled_group_runs_the_callbacks_instead(void)
     atomic_int cancelled = 0;
     tl_group group;
     tl_group_init(&group, runtime);
-    tl_spawn_options options = {.group = &group, .cancelled = count_cancellation};
+    tl_spawn_options options = {.group = &group, .cancelled = count_call};
     for (int index = 0; index < 10; index++) {
         CHECK_OK(tl_spawn_with(runtime, must_not_run, &cancelled, &options));
     }
@@ -142,8 +136,8 @@ static void a_waiter_may_free_its_group_at_once(void)
         tl_group *group = tl_host_alloc(sizeof *group);
         tl_group_init(group, runtime);
         CHECK_OK(tl_group_spawn(group, count_up, &ran));
-        tl_host_compute((int64_t)round *
-                        100); /* So that the next push meets a worker at every stage. */
+        /* So that the next push meets a worker at every stage. */
+        tl_host_compute((int64_t)round * 100);
         CHECK_OK(tl_group_spawn(group, count_up, &ran));
         CHECK_OK(tl_group_wait(group));
         tl_host_free(group);
@@ -169,8 +163,6 @@ static void a_wait_for_oneself_is_an_error(void)
     tl_group_init(&group, runtime);
     CHECK_OK(tl_group_spawn(&group, misuse_from_a_task, &group));
     CHECK_OK(tl_group_wait(&group));
-    CHECK_EQUAL(tl_spawn(runtime, NULL, NULL), TL_EINVAL);
-    CHECK_EQUAL(tl_spawn(NULL, must_not_run, NULL), TL_EINVAL);
     CHECK_EQUAL(tl_current_worker(), TL_ECONTEXT);
     CHECK_OK(tl_runtime_destroy(runtime));
 }

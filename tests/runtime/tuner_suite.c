@@ -22,7 +22,7 @@ static int serve_client(void *argument)
     load *self = argument;
     tl_host_compute(self->compute_ns);
     tl_blocking_begin();
-    tl_host_sleep_until(tl_host_deadline_ns(self->block_ns));
+    sleep_for(self->block_ns);
     tl_blocking_end();
     count_up(&self->completed);
     int error = tl_spawn(tl_current_runtime(), serve_client, self);
@@ -49,7 +49,7 @@ static void stop_load(tl_runtime *runtime)
 static int completed_in(load *clients, int64_t duration_ns)
 {
     int before = clients->completed;
-    tl_host_sleep_until(tl_host_deadline_ns(duration_ns));
+    sleep_for(duration_ns);
     return clients->completed - before;
 }
 
@@ -103,7 +103,7 @@ static void a_lull_is_no_reason_to_grow(void)
     tl_runtime *runtime = start_runtime_with((tl_options){.threads = 2, .max_threads = 16});
     for (int index = 0; index < 5000; index++) {
         CHECK_OK(tl_spawn(runtime, compute_for, AS_POINTER(50 * TL_MICROSECOND)));
-        tl_host_sleep_until(tl_host_deadline_ns((100 + index) * TL_MICROSECOND));
+        sleep_for((100 + index) * TL_MICROSECOND);
         CHECK_THAT(tl_runtime_threads(runtime), <=, 2);
     }
     CHECK_OK(tl_runtime_destroy(runtime));

@@ -65,6 +65,43 @@ tl_runtime *start_runtime(unsigned threads)
     return start_runtime_with((tl_options){.threads = is_crowded ? 64 : threads});
 }
 
+tl_counters counters_of(tl_runtime *runtime, int worker)
+{
+    tl_counters counters;
+    CHECK_OK(tl_runtime_counters(runtime, worker, &counters));
+    return counters;
+}
+
+void sleep_for(int64_t duration_ns)
+{
+    tl_host_sleep_until(tl_host_deadline_ns(duration_ns));
+}
+
+tl_host_thread *start_thread(void (*body)(void *), void *argument, bool own_core)
+{
+    tl_host_thread *thread = NULL;
+    tl_host_thread_options options = {.name = "test", .own_core = own_core};
+    CHECK_OK(tl_host_thread_start(&thread, &options, body, argument));
+    return thread;
+}
+
+crew start_crew(unsigned size, void (*body)(void *), void *argument, bool own_cores)
+{
+    crew self = {.size = size};
+    CHECK_THAT(size, <=, TL_LENGTH(self.threads));
+    for (unsigned index = 0; index < size; index++) {
+        self.threads[index] = start_thread(body, argument, own_cores);
+    }
+    return self;
+}
+
+void join_crew(crew self)
+{
+    for (unsigned index = 0; index < self.size; index++) {
+        tl_host_thread_join(self.threads[index]);
+    }
+}
+
 void gate_init(gate *self)
 {
     tl_atomic_init(&self->is_open, false);
@@ -89,10 +126,9 @@ int count_up(void *counter)
     return 0;
 }
 
-int pass_gate(void *self)
+void count_call(void *counter)
 {
-    gate_pass(self);
-    return 0;
+    count_up(counter);
 }
 
 int return_argument(void *code)
@@ -106,18 +142,22 @@ int compute_for(void *work_ns)
     return 0;
 }
 
-static int hold_worker(void *argument)
+void plug_init(plug *self)
 {
-    plug *self = argument;
-    gate_open(&self->started);
-    gate_pass(&self->release);
+    gate_init(&self->started);
+    gate_init(&self->release);
+}
+
+int hold_worker(void *self)
+{
+    gate_open(&((plug *)self)->started);
+    gate_pass(&((plug *)self)->release);
     return 0;
 }
 
 void plug_worker(tl_runtime *runtime, plug *self)
 {
-    gate_init(&self->started);
-    gate_init(&self->release);
+    plug_init(self);
     CHECK_OK(tl_spawn(runtime, hold_worker, self));
     gate_pass(&self->started);
 }

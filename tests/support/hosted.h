@@ -15,6 +15,7 @@
 
 #include <tasklab.h>
 #include <tasklab/host.h>
+#include <tasklab/slot/queue.h>
 
 #define CHECK(condition)                                                                           \
     ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition, 0, 0))
@@ -59,6 +60,27 @@ void run_hosted(void **state);
 tl_runtime *start_runtime(unsigned threads);
 tl_runtime *start_runtime_with(tl_options options);
 
+static inline bool queue_is(enum tl_property property)
+{
+    return (tl_queue_strategy.properties & property) != 0;
+}
+
+/* Of one worker, or of TL_ALL_WORKERS. */
+tl_counters counters_of(tl_runtime *runtime, int worker);
+
+void sleep_for(int64_t duration_ns);
+
+/* Outside threads that run one body. In the simulator they share the machine's cores, unless they
+ * are to have their own. */
+typedef struct crew {
+    unsigned size;
+    tl_host_thread *threads[8];
+} crew;
+
+tl_host_thread *start_thread(void (*body)(void *), void *argument, bool own_core);
+crew start_crew(unsigned size, void (*body)(void *), void *argument, bool own_cores);
+void join_crew(crew self);
+
 /* A flag that a test can block on without the runtime's knowing. Prepare it with gate_init(). */
 typedef struct gate {
     _Atomic uint32_t is_open;
@@ -70,9 +92,11 @@ void gate_pass(gate *self);
 
 /* Ready-made tasks. */
 int count_up(void *counter); /* Adds one to an atomic_int. */
-int pass_gate(void *self);
 int return_argument(void *code);
 int compute_for(void *work_ns);
+
+/* As count_up(), for a callback without a result. */
+void count_call(void *counter);
 
 #define AS_POINTER(integer) ((void *)(intptr_t)(integer))
 
@@ -84,5 +108,9 @@ typedef struct plug {
 } plug;
 
 void plug_worker(tl_runtime *runtime, plug *self);
+
+/* Its two halves, for a plug that is submitted in some other way: the second is the task. */
+void plug_init(plug *self);
+int hold_worker(void *self);
 
 #endif
