@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "bench/cli/command.h"
-#include "bench/experiment/machines.h"
+#include "bench/experiment/files.h"
+#include "bench/experiment/here.h"
 #include "bench/micro/bounds.h"
 
 enum {
@@ -136,12 +137,6 @@ static bool any_has_failed(const GPtrArray *races)
     return false;
 }
 
-static bool save(const char *folder, const char *name, const char *text, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_set_contents(path, text, -1, error);
-}
-
 static bool present(tl_invocation *invocation, const tl_bench *bench, const GPtrArray *races,
                     const char *folder, GError **error)
 {
@@ -156,7 +151,8 @@ static bool present(tl_invocation *invocation, const tl_bench *bench, const GPtr
 
     g_autofree char *json = json_dumps(results, JSON_INDENT(1) | TL_JSON_FLAGS);
     g_autofree char *markdown = tl_bench_tables(bench, races, true);
-    if (!save(folder, "bench.json", json, error) || !save(folder, "bench.md", markdown, error) ||
+    if (!tl_write_file(folder, "bench.json", json, error) ||
+        !tl_write_file(folder, "bench.md", markdown, error) ||
         !tl_bench_plot(bench, races, folder, error)) {
         return false;
     }
@@ -173,9 +169,8 @@ static bool benchmark(tl_invocation *invocation, GError **error)
                       .command_line = invocation->command_line,
                       .offers = offers};
     return read_flags(&bench, error) && tl_bench_find_programs(&bench, error) &&
-           (g_mkdir_with_parents(folder, 0777) == 0 ||
-            tl_give_up_on_file(error, "create", folder)) &&
-           run_races(&bench, races, error) && present(invocation, &bench, races, folder, error);
+           tl_make_folder(folder, error) && run_races(&bench, races, error) &&
+           present(invocation, &bench, races, folder, error);
 }
 
 const tl_command tl_bench_command = {

@@ -1,9 +1,11 @@
 /* tasklab calibrate: this machine's profile. */
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "bench/calibrate/calibration.h"
 #include "bench/cli/command.h"
+#include "bench/experiment/files.h"
 
 enum {
     MOST_ROUNDS = 1000
@@ -45,9 +47,8 @@ static bool calibrate(tl_invocation *invocation, GError **error)
         return false;
     }
     g_autofree char *text = tl_profile_text(calibration);
-    g_autoptr(GError) cause = NULL;
-    if (out != NULL && !g_file_set_contents(out, text, -1, &cause)) {
-        return tl_give_up(error, "%s", cause->message);
+    if (out != NULL && !tl_write_bytes(out, text, strlen(text), error)) {
+        return false;
     }
     if (invocation->json) {
         tl_print_json(calibration);

@@ -5,6 +5,7 @@
 #include "bench/cli/command.h"
 #include "bench/cli/steps.h"
 #include "bench/experiment/choices.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/job.h"
 #include "sim/check/counts.h"
 
@@ -101,7 +102,7 @@ static json_t *ask(const char *program, const json_t *request, const json_t *def
         last_line != NULL && job->end == TL_JOB_EXITED ? json_loads(last_line, 0, NULL) : NULL;
     if (tl_json_text(reply, "verdict") != NULL) {
         /* What a strategy prints is of use in one run, and noise in thousands. */
-        if (json_object_get(request, "replay") != NULL && flags.replay != NULL) {
+        if (flags.replay != NULL) {
             fwrite(job->output->str, 1, (size_t)(last_line - job->output->str), stderr);
             fputs(job->errors->str, stderr);
         }
@@ -127,8 +128,7 @@ static json_t *replay_command(const tl_runner *runner, const char *settings, con
     g_autoptr(GString) line = g_string_new("tasklab check");
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
         const tl_module *module = runner->combination.modules[slot];
-        if (module != NULL &&
-            (module->is_custom || strcmp(module->name, tl_default_choice(slot, NULL)) != 0)) {
+        if (module->is_custom || strcmp(module->name, tl_default_choice(slot, NULL)) != 0) {
             append_flag(line, tl_slot_names[slot],
                         module->is_custom ? module->source : module->name);
         }
@@ -164,7 +164,7 @@ static json_t *search(const tl_invocation *invocation, json_t *request, GError *
         return NULL;
     }
     runner.allocator = NULL;
-    if (!tl_runners_link(&runner, 1, g_get_num_processors(), error)) {
+    if (!tl_runners_link(&runner, 1, tl_cores_here(), error)) {
         return NULL;
     }
     g_autofree char *program = tl_runner_path(&runner);

@@ -1,9 +1,7 @@
 /* tasklab compare and tasklab sweep: an experiment from flags, or from a file. */
-#include <string.h>
-
 #include "bench/cli/command.h"
-#include "bench/experiment/catalogue.h"
-#include "bench/experiment/machines.h"
+#include "bench/experiment/choices.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/slurm.h"
 #include "bench/experiment/sweep.h"
 
@@ -33,11 +31,7 @@ static void add_built_in_comparison(json_t *definition)
         json_object_set_new(built_in, "measured_cores",
                             json_pack("[i]", (int)MIN(tl_cores_here(), 16)));
     }
-    bool has_contenders = json_object_get(definition, "preset") != NULL;
-    for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        has_contenders = has_contenders || json_object_get(definition, tl_slot_names[slot]) != NULL;
-    }
-    if (!has_contenders) {
+    if (!tl_definition_names_strategy(definition)) {
         json_object_set_new(built_in, "queue",
                             json_pack("[s,s,s]", "fifo", "partitioned", "hybrid"));
     }

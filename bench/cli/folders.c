@@ -4,8 +4,8 @@
 
 #include "bench/cli/command.h"
 #include "bench/experiment/folder.h"
+#include "bench/experiment/spreadsheet.h"
 #include "bench/experiment/sweep.h"
-#include "bench/experiment/table.h"
 #include "bench/report/report.h"
 
 static double tolerance = TL_DEFAULT_TOLERANCE;
@@ -71,7 +71,7 @@ static bool report(tl_invocation *invocation, GError **error)
     }
     /* The runs that failed were not this command's. */
     invocation->status = TL_EXIT_DONE;
-    return tl_table_write(folder, error);
+    return tl_spreadsheet_write(folder, error);
 }
 
 static bool check_tolerance(GError **error)

@@ -193,8 +193,7 @@ static bool list(tl_invocation *invocation, GError **error)
 {
     json_auto_t *listing = json_pack("{s:{}, s:{}}", "strategies", "slots");
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        if (tl_slot_strategies(slot) != NULL &&
-            !add_slot(listing, slot, invocation->definition, error)) {
+        if (!add_slot(listing, slot, invocation->definition, error)) {
             return false;
         }
     }

@@ -41,10 +41,9 @@ static enum tl_exit dispatch(char **arguments)
         print_help();
         return wants_help ? TL_EXIT_DONE : TL_EXIT_USAGE;
     }
-    char *help[] = {arguments[1], arguments[0], NULL};
+    char *help[] = {arguments[1], (char *)"--help", NULL};
     if (wants_help) {
         name = arguments[1];
-        help[1] = (char *)"--help";
     }
     const char *known[G_N_ELEMENTS(commands) + 1] = {NULL};
     size_t shown = 0;

@@ -19,10 +19,9 @@ static const GOptionEntry options[] = {
 /* One that leaves its slot's functions to a container is short, but shows nothing to change. */
 static const tl_module *find_shortest(enum tl_slot slot, GError **error)
 {
-    const char *const *names = tl_slot_strategies(slot);
     const tl_module *shortest = NULL;
     size_t fewest_bytes = SIZE_MAX;
-    for (; names != NULL && *names != NULL; names++) {
+    for (const char *const *names = tl_slot_strategies(slot); *names != NULL; names++) {
         const tl_module *module = tl_module_get(slot, *names, error);
         g_autofree char *source = NULL;
         size_t bytes = 0;

@@ -5,7 +5,9 @@
 #include "bench/cli/command.h"
 #include "bench/cli/schedule.h"
 #include "bench/cli/summary.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/run.h"
+#include "bench/experiment/solo.h"
 #include "sim/runner/protocol.h"
 
 static gboolean wants_timeline;
@@ -27,16 +29,6 @@ static bool refuse_lists(json_t *object, GError **error)
         }
     }
     return true;
-}
-
-static void make_single(json_t *definition, const char *mode)
-{
-    json_auto_t *defaults =
-        json_pack("{s:[s], s:i, s:f}", "modes", mode, "repeats", 1, "warm_up", 0.0);
-    json_object_update_missing(definition, defaults);
-    if (json_object_get(definition, "cores") != NULL) {
-        json_object_set(definition, "measured_cores", json_object_get(definition, "cores"));
-    }
 }
 
 static bool show_outcome(const tl_invocation *invocation, const tl_plan *plan, tl_job *job,
@@ -67,20 +59,20 @@ static bool show_outcome(const tl_invocation *invocation, const tl_plan *plan, t
     return true;
 }
 
-static bool run_once(tl_invocation *invocation, const char *mode, GError **error)
+static bool run_once(tl_invocation *invocation, bool measured, GError **error)
 {
     json_t *definition = invocation->definition;
     if (!tl_take_workloads(invocation, error) || !refuse_lists(definition, error) ||
         !refuse_lists(json_object_get(definition, "set"), error)) {
         return false;
     }
-    make_single(definition, mode);
-    g_autoptr(tl_experiment) experiment = tl_experiment_new(definition, invocation->command_line);
-    tl_experiment_resolve(experiment);
-    g_autoptr(tl_plan) plan = tl_plan_new(experiment, error);
-    if (plan == NULL || !tl_plan_check_fits_here(plan, error)) {
+    json_auto_t *defaults = json_pack("{s:f}", "warm_up", 0.0);
+    json_object_update_missing(definition, defaults);
+    g_autoptr(tl_solo) solo = tl_solo_plan(definition, measured, error);
+    if (solo == NULL) {
         return false;
     }
+    const tl_plan *plan = solo->plan;
     if (plan->runs > 1) {
         return tl_refuse(error, "%s lists several values; tasklab compare takes lists",
                          invocation->operands[0]);
@@ -100,12 +92,12 @@ static bool run_once(tl_invocation *invocation, const char *mode, GError **error
 
 static bool simulate(tl_invocation *invocation, GError **error)
 {
-    return run_once(invocation, "simulated", error);
+    return run_once(invocation, false, error);
 }
 
 static bool measure(tl_invocation *invocation, GError **error)
 {
-    return run_once(invocation, "measured", error);
+    return run_once(invocation, true, error);
 }
 
 const tl_command tl_sim_command = {

@@ -35,9 +35,7 @@ static void print_setup(const tl_configuration *configuration, const json_t *res
            configuration->threads == 1 ? "" : "s", tl_json_integer(result, "seed"));
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
         const tl_module *module = configuration->runner.combination.modules[slot];
-        if (module != NULL) {
-            printf("%s%s %s", slot > 0 ? ", " : "", tl_slot_names[slot], module->name);
-        }
+        printf("%s%s %s", slot > 0 ? ", " : "", tl_slot_names[slot], module->name);
     }
     if (configuration->runner.allocator != NULL) {
         printf(", allocator %s", configuration->runner.allocator);

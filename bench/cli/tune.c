@@ -5,7 +5,8 @@
 #include <tasklab/runtime.h>
 
 #include "bench/cli/command.h"
-#include "bench/experiment/machines.h"
+#include "bench/experiment/files.h"
+#include "bench/experiment/here.h"
 #include "bench/report/names.h"
 #include "bench/tune/advice.h"
 #include "bench/tune/confirm.h"
@@ -103,17 +104,18 @@ static bool read_goal(const tl_measure *measures, tl_goal *goal, GError **error)
 /* Before the runs, so that a mistyped folder does not cost them. */
 static bool make_folder(const char *folder, GError **error)
 {
-    return folder == NULL || g_mkdir_with_parents(folder, 0777) == 0 ||
-           tl_give_up_on_file(error, "create", folder);
+    return folder == NULL || tl_make_folder(folder, error);
 }
 
 static bool write_folder(const tl_advice *advice, const json_t *object, const char *folder,
                          GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "tune.json", NULL);
     g_autofree char *text = json_dumps(object, TL_JSON_FLAGS | JSON_INDENT(2));
+    if (!tl_write_file(folder, "tune.json", text, error)) {
+        return false;
+    }
     g_autoptr(GError) cause = NULL;
-    if (!g_file_set_contents(path, text, -1, &cause) || !tl_advice_draw(advice, folder, &cause)) {
+    if (!tl_advice_draw(advice, folder, &cause)) {
         return tl_give_up(error, "%s", cause->message);
     }
     tl_note("the figures and tune.json are in %s", folder);

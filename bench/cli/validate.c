@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "bench/cli/command.h"
-#include "bench/experiment/machines.h"
+#include "bench/experiment/here.h"
 #include "bench/validate/show.h"
 #include "bench/validate/sizing.h"
 #include "bench/validate/theory.h"
@@ -78,9 +78,7 @@ static bool read_options(const tl_invocation *invocation, tl_validation_options 
     if (json_array_size(cores) > 1) {
         return tl_refuse(error, "--cores: validate takes one number");
     }
-    return flags.simulate || how->cores <= tl_cores_here() ||
-           tl_refuse(error, "cannot measure on %u cores: there are %u here", how->cores,
-                     tl_cores_here());
+    return flags.simulate || tl_check_cores_fit(how->cores, error);
 }
 
 /* Adds a check's outcome to `answer`, prints its text unless JSON is wanted, and sets the status.

@@ -17,14 +17,14 @@ enum tl_axis_number {
     TL_AXIS_FIRST_SETTING,
 };
 
-typedef struct tl_axis {
+typedef struct tl_plan_axis {
     const char *name;
     const json_t *values; /* NULL where the definition has no such key. */
     size_t length;        /* At least 1. */
     size_t at;
     bool is_known;            /* Of a setting: some strategy so far had that parameter. */
     const tl_module *lacking; /* And the last one that did not. */
-} tl_axis;
+} tl_plan_axis;
 
 /* Fills in the configuration at which the axes stand. *is_repeat says that it differs from an
  * earlier one only in choices that have no effect. */

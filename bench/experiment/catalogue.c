@@ -116,10 +116,6 @@ static void free_module(void *argument)
 
 const tl_module *tl_module_get(enum tl_slot slot, const char *choice, GError **error)
 {
-    if (tl_slot_strategies(slot) == NULL) {
-        tl_refuse(error, "this build has no slot \"%s\"", tl_slot_names[slot]);
-        return NULL;
-    }
     if (modules == NULL) {
         modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_module);
     }
@@ -161,6 +157,5 @@ const tl_parameter *tl_module_parameter(const tl_module *module, const char *nam
 
 bool tl_combination_has(const tl_combination *combination, enum tl_slot slot, unsigned property)
 {
-    const tl_module *module = combination->modules[slot];
-    return module != NULL && (module->declared.properties & property) != 0;
+    return (combination->modules[slot]->declared.properties & property) != 0;
 }

@@ -17,7 +17,7 @@ typedef struct tl_module {
     char *description; /* Private: holds the strings of `declared`. */
 } tl_module;
 
-/* One strategy for each slot that this build has, and NULL for any other. */
+/* One strategy for each slot. */
 typedef struct tl_combination {
     const tl_module *modules[TL_SLOT_COUNT];
 } tl_combination;
@@ -27,7 +27,7 @@ extern const char *const tl_slot_names[TL_SLOT_COUNT + 1];
 
 bool tl_slot_find(const char *name, enum tl_slot *slot, GError **error);
 
-/* The built-in strategies of a slot, the default first, or NULL if this build lacks the slot. */
+/* The built-in strategies of a slot, the default first, ending with NULL. */
 const char *const *tl_slot_strategies(enum tl_slot slot);
 
 /* Whether a choice names a file rather than a built-in strategy. */

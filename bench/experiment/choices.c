@@ -50,7 +50,17 @@ const char *tl_default_choice(enum tl_slot slot, const tl_preset *preset)
     if (preset != NULL && preset->strategies[slot] != NULL) {
         return preset->strategies[slot];
     }
-    return tl_slot_strategies(slot) != NULL ? tl_slot_strategies(slot)[0] : NULL;
+    return tl_slot_strategies(slot)[0];
+}
+
+bool tl_definition_names_strategy(const json_t *definition)
+{
+    for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
+        if (json_object_get(definition, tl_slot_names[slot]) != NULL) {
+            return true;
+        }
+    }
+    return json_object_get(definition, "preset") != NULL;
 }
 
 bool tl_allocator_check(const char *name, GError **error)
@@ -68,11 +78,7 @@ bool tl_setting_split(const char *setting, enum tl_slot *slot, const char **para
     }
     g_autofree char *name = g_strndup(setting, (size_t)(dot - setting));
     *parameter = dot + 1;
-    if (!tl_slot_find(name, slot, error)) {
-        return false;
-    }
-    return tl_slot_strategies(*slot) != NULL ||
-           tl_refuse(error, "this build has no slot \"%s\"", name);
+    return tl_slot_find(name, slot, error);
 }
 
 bool tl_setting_parse(const tl_module *module, const tl_parameter *parameter, const char *text,
@@ -172,8 +178,8 @@ bool tl_choose_runner(json_t *definition, tl_runner *runner, char **settings, GE
         if (!take_one(definition, tl_slot_names[slot], &choice, error)) {
             return false;
         }
-        runner->combination.modules[slot] = choice ? tl_module_get(slot, choice, error) : NULL;
-        if (choice != NULL && runner->combination.modules[slot] == NULL) {
+        runner->combination.modules[slot] = tl_module_get(slot, choice, error);
+        if (runner->combination.modules[slot] == NULL) {
             return false;
         }
     }

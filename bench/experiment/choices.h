@@ -20,6 +20,9 @@ const tl_preset *tl_preset_find(const char *name, GError **error);
 /* A slot's strategy where no flag names one. `preset` may be NULL. */
 const char *tl_default_choice(enum tl_slot slot, const tl_preset *preset);
 
+/* Whether it chooses a preset, or the strategy of any slot. */
+bool tl_definition_names_strategy(const json_t *definition);
+
 bool tl_allocator_check(const char *name, GError **error);
 
 /* Finds the slot of "queue.tries", and points `parameter` at "tries". */

@@ -5,8 +5,6 @@
  */
 #include "bench/experiment/axes.h"
 
-#include <string.h>
-
 #include <tasklab/runtime.h>
 
 #include "bench/experiment/failure.h"
@@ -18,13 +16,13 @@ enum {
 
 typedef struct draft {
     const tl_plan *plan;
-    tl_axis *axes;
+    tl_plan_axis *axes;
     tl_configuration *configuration;
     GString *label;
     bool is_repeat;
 } draft;
 
-static const char *text_of(const tl_axis *axis, const char *fallback)
+static const char *text_of(const tl_plan_axis *axis, const char *fallback)
 {
     return axis->values != NULL ? tl_json_text_at(axis->values, axis->at) : fallback;
 }
@@ -42,7 +40,7 @@ static void add_no_effect(draft *made, const char *choice, const char *reason)
 
 /* Records a choice: in the label if it is varied and matters, or else with the `reason` that it
  * does not matter. A default that nobody asked for is not worth a word. */
-static void record(draft *made, const tl_axis *axis, const char *shown, const char *standard,
+static void record(draft *made, const tl_plan_axis *axis, const char *shown, const char *standard,
                    const char *reason)
 {
     if (reason == NULL) {
@@ -86,12 +84,9 @@ static bool choose_strategies(draft *made, GError **error)
         record(made, &made->axes[TL_AXIS_PRESET], preset, NULL, NULL);
     }
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        const tl_axis *axis = &made->axes[TL_AXIS_FIRST_SLOT + slot];
+        const tl_plan_axis *axis = &made->axes[TL_AXIS_FIRST_SLOT + slot];
         const char *standard = tl_default_choice(slot, configuration->preset);
         const char *choice = text_of(axis, standard);
-        if (choice == NULL) {
-            continue;
-        }
         const char *location =
             tl_choice_is_file(choice) ? tl_experiment_locate(experiment, choice) : choice;
         configuration->runner.combination.modules[slot] = tl_module_get(slot, location, error);
@@ -105,7 +100,7 @@ static bool choose_strategies(draft *made, GError **error)
     return true;
 }
 
-static bool choose_setting(draft *made, tl_axis *axis, GError **error)
+static bool choose_setting(draft *made, tl_plan_axis *axis, GError **error)
 {
     enum tl_slot slot = 0;
     const char *name = NULL;
@@ -160,7 +155,7 @@ static bool choose_threads(draft *made, GError **error)
 {
     tl_configuration *configuration = made->configuration;
     const json_t *definition = made->plan->experiment->definition;
-    const tl_axis *axis = &made->axes[TL_AXIS_THREADS];
+    const tl_plan_axis *axis = &made->axes[TL_AXIS_THREADS];
     const json_t *given = json_array_get(axis->values, axis->at);
     const json_t *fewest = json_object_get(definition, "min_threads");
     const json_t *most = json_object_get(definition, "max_threads");
@@ -191,8 +186,8 @@ bool tl_configure(const tl_plan *plan, GArray *axes, bool measured, tl_configura
                   bool *is_repeat, GError **error)
 {
     g_autoptr(GString) label = g_string_new(NULL);
-    draft made = {plan, &g_array_index(axes, tl_axis, 0), configuration, label, false};
-    const tl_axis *cores = &made.axes[TL_AXIS_CORES];
+    draft made = {plan, &g_array_index(axes, tl_plan_axis, 0), configuration, label, false};
+    const tl_plan_axis *cores = &made.axes[TL_AXIS_CORES];
     const tl_target *target = measured ? NULL : plan->targets->pdata[made.axes[TL_AXIS_MACHINE].at];
     *configuration = (tl_configuration){
         .subject = plan->subjects->pdata[made.axes[TL_AXIS_WORKLOAD].at],

@@ -5,6 +5,7 @@
 
 #include "bench/experiment/choices.h"
 #include "bench/experiment/failure.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/machines.h"
 #include "sim/workload/load.h"
 
@@ -151,8 +152,8 @@ void tl_experiment_resolve(tl_experiment *experiment)
         }
     }
     /* A slot's key would override every preset. */
-    for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        if (tl_slot_strategies(slot) != NULL && json_object_get(definition, "preset") == NULL) {
+    if (json_object_get(definition, "preset") == NULL) {
+        for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
             json_object_set_new(defaults, tl_slot_names[slot],
                                 json_pack("[s]", tl_default_choice(slot, NULL)));
         }

@@ -7,12 +7,11 @@
 #include <glib/gstdio.h>
 
 #include "bench/experiment/failure.h"
+#include "bench/experiment/files.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/inputs.h"
 #include "bench/experiment/kit.h"
-#include "bench/experiment/run.h"
-
-#define RECORD "experiment.json"
-#define RESULTS "results.jsonl"
+#include "bench/experiment/layout.h"
 
 static json_t *make_origin(const tl_plan *plan, const json_t *inputs)
 {
@@ -35,9 +34,9 @@ json_t *tl_plan_origin(const tl_plan *plan, GError **error)
 
 static json_t *load_record(const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, RECORD, NULL);
+    g_autofree char *path = g_build_filename(folder, TL_RECORD_FILE, NULL);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        tl_refuse(error, "%s is not a results folder: it has no " RECORD, folder);
+        tl_refuse(error, "%s is not a results folder: it has no " TL_RECORD_FILE, folder);
         return NULL;
     }
     json_error_t problem;
@@ -63,7 +62,7 @@ tl_experiment *tl_folder_experiment(const char *path, GError **error)
         return NULL;
     }
     /* The document only gathers errors, under the record's name. */
-    g_autofree char *name = g_build_filename(path, RECORD, NULL);
+    g_autofree char *name = g_build_filename(path, TL_RECORD_FILE, NULL);
     g_autoptr(tl_document) document = tl_document_parse(name, tl_span_of("version: 1"), error);
     json_auto_t *definition = tl_definition_read(document, json_object_get(record, "definition"));
     const char *command = tl_json_text(record, "command");
@@ -105,9 +104,9 @@ static bool has_entry(const char *folder, const char *name)
 /* Whether the folder may be written: it holds this experiment, or nothing that would be lost. */
 static bool check_is_ours(const tl_folder *folder, const json_t *inputs, GError **error)
 {
-    if (!has_entry(folder->path, RECORD)) {
-        const char *const *ours =
-            TL_NAMES(RESULTS, "results.csv", "report.html", "figures", "inputs", "slurm");
+    if (!has_entry(folder->path, TL_RECORD_FILE)) {
+        const char *const *ours = TL_NAMES(TL_RESULTS_FILE, TL_SPREADSHEET_FILE, "report.html",
+                                           "figures", "inputs", "slurm");
         for (const char *const *name = ours; *name != NULL; name++) {
             if (has_entry(folder->path, *name)) {
                 return tl_refuse(error, "%s already holds %s; choose another --out", folder->path,
@@ -121,7 +120,7 @@ static bool check_is_ours(const tl_folder *folder, const json_t *inputs, GError 
         return false;
     }
     if (json_equal(json_object_get(record, "id"), json_object_get(folder->origin, "experiment")) ||
-        (!has_entry(folder->path, RESULTS) && !has_entry(folder->path, "slurm"))) {
+        (!has_entry(folder->path, TL_RESULTS_FILE) && !has_entry(folder->path, "slurm"))) {
         return true;
     }
     g_autofree char *difference =
@@ -143,10 +142,9 @@ static bool write_record(const tl_folder *folder, json_t *inputs, GError **error
         "definition", experiment->definition,
         "inputs", inputs);
     // clang-format on
-    g_autofree char *path = g_build_filename(folder->path, RECORD, NULL);
     g_autofree char *text = json_dumps(record, JSON_INDENT(2) | TL_JSON_FLAGS);
     g_autofree char *lines = g_strconcat(text, "\n", NULL);
-    return g_file_set_contents_full(path, lines, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    return tl_write_file(folder->path, TL_RECORD_FILE, lines, error);
 }
 
 static bool check_line(const tl_folder *folder, const json_t *line, unsigned *run, GError **error)
@@ -195,7 +193,7 @@ static bool take_over(tl_folder *folder, json_t *inputs, GError **error)
     if (g_mkdir_with_parents(folder->path, 0777) != 0) {
         return tl_refuse(error, "cannot create %s: %s", folder->path, g_strerror(errno));
     }
-    g_autofree char *results = g_build_filename(folder->path, RESULTS, NULL);
+    g_autofree char *results = g_build_filename(folder->path, TL_RESULTS_FILE, NULL);
     folder->journal = tl_journal_open(results, error);
     /* Again, since another command may have come and gone before the lock was taken. */
     if (folder->journal == NULL || !check_is_ours(folder, inputs, error) ||

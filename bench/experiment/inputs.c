@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "bench/experiment/failure.h"
+#include "bench/experiment/files.h"
 
 static const char *const kind_names[] = {
     [TL_FILE_WORKLOAD] = "workload",
@@ -109,8 +110,8 @@ json_t *tl_inputs_describe(const tl_plan *plan, GError **error)
 static bool copy_file(const char *from, const char *to, GError **error)
 {
     g_autofree char *parent = g_path_get_dirname(to);
-    if (g_mkdir_with_parents(parent, 0777) != 0) {
-        return tl_give_up_on_file(error, "create", parent);
+    if (!tl_make_folder(parent, error)) {
+        return false;
     }
     g_autoptr(GBytes) contents = map_file(from, error);
     if (contents == NULL) {
@@ -118,8 +119,7 @@ static bool copy_file(const char *from, const char *to, GError **error)
     }
     size_t length = 0;
     const char *bytes = g_bytes_get_data(contents, &length);
-    return g_file_set_contents_full(to, bytes != NULL ? bytes : "", (gssize)length,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    return tl_write_bytes(to, bytes != NULL ? bytes : "", length, error);
 }
 
 bool tl_inputs_copy(json_t *inputs, const char *folder, GError **error)

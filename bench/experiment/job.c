@@ -135,8 +135,7 @@ bool tl_job_start(tl_job *job, GError **error)
         job->folder, (const char *const *)job->arguments->pdata,
         (const char *const *)job->environment,
         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, confine, job,
-        input, -1, -1, NULL, NULL, 0, &job->process, NULL, &job->pipes[0],
-        job->shows_errors ? NULL : &job->pipes[1], &cause);
+        input, -1, -1, NULL, NULL, 0, &job->process, NULL, &job->pipes[0], &job->pipes[1], &cause);
     close(input);
     job->watched_us = g_get_monotonic_time();
     job->weighed_us = job->watched_us;

@@ -24,7 +24,6 @@ typedef struct tl_job {
     int64_t timeout_ns;
     int64_t memory_bytes; /* Resident. */
     unsigned cpus;        /* Confines it to the first so many of this process's CPUs. */
-    bool shows_errors;    /* Its standard error is ours, and `errors` stays empty. */
     void *owner;          /* For the caller. */
 
     /* Valid once it has ended. Of a flood of output only the end is kept. */

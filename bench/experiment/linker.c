@@ -1,8 +1,6 @@
 /* Compiles strategies and links runners, through the cache. */
 #include "bench/experiment/linker.h"
 
-#include <string.h>
-
 #include "bench/experiment/cache.h"
 #include "bench/experiment/failure.h"
 #include "bench/experiment/kit.h"
@@ -30,10 +28,8 @@ char *tl_runner_path(const tl_runner *runner)
 {
     g_autoptr(GString) recipe = g_string_new(allocator_of(runner));
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        if (runner->combination.modules[slot] != NULL) {
-            g_autofree char *object = object_path(runner->kind, runner->combination.modules[slot]);
-            g_string_append(recipe, object);
-        }
+        g_autofree char *object = object_path(runner->kind, runner->combination.modules[slot]);
+        g_string_append(recipe, object);
     }
     g_autofree char *name = g_strconcat(runner->kind, "-runner", NULL);
     return tl_cache_path(name, recipe->str);
@@ -83,9 +79,7 @@ bool tl_runners_link(const tl_runner *runners, size_t count, unsigned jobs, GErr
         }
         missing++;
         for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-            if (runner->combination.modules[slot] != NULL) {
-                add_object(objects, link, runner->kind, runner->combination.modules[slot]);
-            }
+            add_object(objects, link, runner->kind, runner->combination.modules[slot]);
         }
         add_libraries(link, runner);
     }

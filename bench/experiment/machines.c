@@ -1,10 +1,7 @@
-/* Reads machine profiles, and describes the real machine and this build. */
+/* Reads machine profiles, and knows the machines that need no file. */
 #include "bench/experiment/machines.h"
 
 #include <string.h>
-#include <sys/utsname.h>
-
-#include <tasklab/host.h>
 
 #include "bench/experiment/failure.h"
 #include "bench/experiment/kit.h"
@@ -174,34 +171,4 @@ void tl_target_free(tl_target *target)
     g_free(target->summary);
     json_decref(target->profile);
     g_free(target);
-}
-
-unsigned tl_cores_here(void)
-{
-    return MIN(tl_host_cpu_count(), TL_MAX_CORES);
-}
-
-json_t *tl_host_json(void)
-{
-    struct utsname system;
-    uname(&system);
-    g_autofree char *cpus = NULL;
-    g_file_get_contents("/proc/cpuinfo", &cpus, NULL, NULL);
-    g_autoptr(GRegex) model_line =
-        g_regex_new("^model name\\s*: (.*)$", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *model = cpus != NULL && g_regex_match(model_line, cpus, 0, &match)
-                                 ? g_match_info_fetch(match, 1)
-                                 : g_strdup(system.machine);
-    return json_pack("{s:s, s:i, s:o}", "cpu", model, "cores", (int)tl_cores_here(), "system",
-                     json_sprintf("%s %s %s", system.sysname, system.release, system.machine));
-}
-
-json_t *tl_build_json(void)
-{
-    g_autofree char *flags = g_strjoinv(" ", (char **)tl_kit_list("measured", "compile_flags"));
-    return json_pack("{s:s, s:i, s:s, s:s, s:s, s:s}", "version", tl_kit_text("build", "version"),
-                     "model_version", TL_MODEL_VERSION, "compiler",
-                     tl_kit_text("build", "compiler"), "flags", flags, "sanitizer",
-                     tl_kit_text("build", "sanitizer"), "id", tl_kit_id());
 }

@@ -1,8 +1,9 @@
-/* The machines that an experiment runs on: simulated ones, and the real one. */
+/* The simulated machines that an experiment runs on. */
 #ifndef TASKLAB_BENCH_MACHINES_H
 #define TASKLAB_BENCH_MACHINES_H
 
 #include "bench/experiment/experiment.h"
+#include "bench/experiment/here.h"
 #include "sim/machine/machine.h"
 
 #define TL_PROFILE_VERSION 1
@@ -21,15 +22,8 @@ typedef struct tl_target {
 char **tl_target_names(void);
 bool tl_target_is_named(const char *name);
 
-/* One of those needs no experiment. */
+/* For one of those, `experiment` may be NULL. */
 tl_target *tl_target_load(const tl_experiment *experiment, const char *name, GError **error);
 void tl_target_free(tl_target *target);
-
-/* How many cores this process can keep busy, given its affinity and its quota. */
-unsigned tl_cores_here(void);
-
-/* The "host" and "build" of a line of results. The caller owns them. */
-json_t *tl_host_json(void);
-json_t *tl_build_json(void);
 
 #endif

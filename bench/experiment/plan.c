@@ -1,10 +1,9 @@
 /* Multiplies an experiment's lists out into its configurations. */
 #include "bench/experiment/plan.h"
 
-#include <string.h>
-
 #include "bench/experiment/axes.h"
 #include "bench/experiment/failure.h"
+#include "bench/experiment/here.h"
 
 enum {
     TIMELINE_CORES = 16, /* More rows than this are hard to read. */
@@ -13,7 +12,7 @@ enum {
 
 static void add_axis(GArray *axes, const char *name, const json_t *values, size_t length)
 {
-    tl_axis axis = {.name = name, .values = values, .length = MAX(length, 1)};
+    tl_plan_axis axis = {.name = name, .values = values, .length = MAX(length, 1)};
     g_array_append_val(axes, axis);
 }
 
@@ -26,7 +25,7 @@ static void add_key(GArray *axes, const json_t *object, const char *key)
 static GArray *make_axes(const tl_plan *plan, bool measured)
 {
     const json_t *definition = plan->experiment->definition;
-    GArray *axes = g_array_new(FALSE, FALSE, sizeof(tl_axis));
+    GArray *axes = g_array_new(FALSE, FALSE, sizeof(tl_plan_axis));
     add_axis(axes, "workloads", NULL, plan->subjects->len);
     add_axis(axes, "machine", NULL, measured ? 1 : plan->targets->len);
     add_key(axes, definition, measured ? "measured_cores" : "cores");
@@ -51,7 +50,7 @@ static GArray *make_axes(const tl_plan *plan, bool measured)
 static bool advance(GArray *axes)
 {
     for (unsigned index = axes->len; index-- > 0;) {
-        tl_axis *axis = &g_array_index(axes, tl_axis, index);
+        tl_plan_axis *axis = &g_array_index(axes, tl_plan_axis, index);
         axis->at = (axis->at + 1) % axis->length;
         if (axis->at != 0) {
             return true;
@@ -65,7 +64,7 @@ static bool add_mode(tl_plan *plan, bool measured, GError **error)
     g_autoptr(GArray) axes = make_axes(plan, measured);
     double runs = plan->repeats;
     for (unsigned index = 0; index < axes->len; index++) {
-        runs *= (double)g_array_index(axes, tl_axis, index).length;
+        runs *= (double)g_array_index(axes, tl_plan_axis, index).length;
     }
     if (plan->runs + runs > TL_MAX_RUNS) {
         return tl_refuse(error, "the lists multiply out to %.0f runs; the limit is %d",
@@ -87,7 +86,7 @@ static bool add_mode(tl_plan *plan, bool measured, GError **error)
     } while (advance(axes));
 
     for (unsigned index = TL_AXIS_FIRST_SETTING; index < axes->len; index++) {
-        const tl_axis *setting = &g_array_index(axes, tl_axis, index);
+        const tl_plan_axis *setting = &g_array_index(axes, tl_plan_axis, index);
         if (!setting->is_known) {
             return tl_setting_refuse(setting->lacking, setting->name, error);
         }
@@ -190,15 +189,14 @@ void tl_plan_note_no_effect(const tl_plan *plan)
 
 bool tl_plan_check_fits_here(const tl_plan *plan, GError **error)
 {
-    unsigned cores_here = tl_cores_here();
+    unsigned most_cores = 0;
     for (unsigned run = 0; run < plan->runs; run += plan->repeats) {
         const tl_configuration *configuration = tl_plan_configuration(plan, run);
-        if (tl_is_measured(configuration) && configuration->cores > cores_here) {
-            return tl_refuse(error, "cannot measure on %u cores: there are %u here",
-                             configuration->cores, cores_here);
+        if (tl_is_measured(configuration)) {
+            most_cores = MAX(most_cores, configuration->cores);
         }
     }
-    return true;
+    return tl_check_cores_fit(most_cores, error);
 }
 
 bool tl_plan_link(const tl_plan *plan, const GArray *runs, unsigned jobs, GError **error)

@@ -6,6 +6,7 @@
 
 #include "bench/experiment/failure.h"
 #include "bench/experiment/kit.h"
+#include "bench/experiment/layout.h"
 #include "sim/runner/protocol.h"
 #include "sim/workload/units.h"
 
@@ -159,10 +160,8 @@ static json_t *describe(const tl_plan *plan, const tl_configuration *configurati
     json_t *settings = json_object();
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
         const tl_module *module = configuration->runner.combination.modules[slot];
-        if (module != NULL) {
-            json_object_set_new(strategies, tl_slot_names[slot], json_string(module->name));
-            add_defaults(settings, module);
-        }
+        json_object_set_new(strategies, tl_slot_names[slot], json_string(module->name));
+        add_defaults(settings, module);
     }
     json_object_update(settings, configuration->settings);
     const tl_subject *subject = configuration->subject;

@@ -5,8 +5,6 @@
 #include "bench/experiment/job.h"
 #include "bench/experiment/plan.h"
 
-#define TL_RESULTS_FORMAT 1
-
 typedef struct tl_run_options {
     unsigned at_once;  /* How many runs share the memory. */
     const char *trace; /* A file for the schedule of run 0, or NULL. */

@@ -7,6 +7,7 @@
 #include <glib/gstdio.h>
 
 #include "bench/experiment/failure.h"
+#include "bench/experiment/files.h"
 #include "bench/experiment/job.h"
 #include "bench/experiment/kit.h"
 
@@ -31,7 +32,7 @@ typedef struct cluster {
     tl_folder *folder;
     const char *path;    /* The folder's, absolute. */
     const char *parts;   /* Its slurm/. */
-    const char *name;    /* The flag that names this sweep's jobs. */
+    const char *name;    /* Of this sweep's jobs. */
     GHashTable *offsets; /* How much of each part has been read. */
     unsigned tasks;
 } cluster;
@@ -55,8 +56,8 @@ static bool write_batch(const cluster *sweep, const char *batch, json_t *runs, u
                                    json_object_get(sweep->folder->origin, "experiment"), "tasks",
                                    (int)tasks, "runs", runs);
     g_autofree char *text = json_dumps(order, JSON_COMPACT);
-    g_autofree char *path = g_strconcat(sweep->parts, "/", batch, ".json", NULL);
-    return g_file_set_contents(path, text, -1, error);
+    g_autofree char *name = g_strconcat(batch, ".json", NULL);
+    return tl_write_file(sweep->parts, name, text, error);
 }
 
 /* Measured runs take one whole node, so that they stay interleaved and undisturbed. */
@@ -88,7 +89,7 @@ static bool submit_mode(const cluster *sweep, bool measured, GError **error)
     g_autoptr(tl_job) job = tl_job_new("sbatch", "--parsable", "--output=/dev/null", "--ntasks=1",
                                        name, array, cpus, measured ? "--exclusive" : NULL, NULL);
     tl_job_add_all(job, TL_NAMES(file, tl_kit_program(), sweep->path, batch));
-    if (!g_file_set_contents(file, script, -1, error) ||
+    if (!tl_write_bytes(file, script, strlen(script), error) ||
         !write_batch(sweep, batch, runs, tasks, error) || !call(job, error)) {
         return false;
     }
@@ -198,8 +199,8 @@ bool tl_slurm_sweep(tl_progress *progress, unsigned tasks, GError **error)
         g_strdup_printf("tasklab-%.8s-%.8s", tl_json_text(folder->origin, "experiment"), hash);
     g_autoptr(GHashTable) offsets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     cluster sweep = {progress, folder, path, parts, name, offsets, tasks};
-    if (g_mkdir_with_parents(parts, 0777) != 0) {
-        return tl_give_up_on_file(error, "create", parts);
+    if (!tl_make_folder(parts, error)) {
+        return false;
     }
     if (!submit_until_complete(&sweep, error) || !tl_journal_sync(folder->journal, error)) {
         g_rmdir(parts); /* If nothing was ever submitted. */

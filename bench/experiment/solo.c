@@ -4,18 +4,14 @@
 #include "bench/experiment/failure.h"
 #include "bench/experiment/run.h"
 
-tl_solo *tl_solo_new(const json_t *definition, const char *machine, unsigned cores, GError **error)
+tl_solo *tl_solo_plan(const json_t *definition, bool measured, GError **error)
 {
-    json_auto_t *whole = machine != NULL ? json_pack("{s:[s], s:[s], s:[i]}", "modes", "simulated",
-                                                     "machine", machine, "cores", (int)cores)
-                                         : json_pack("{s:[s], s:[i]}", "modes", "measured",
-                                                     "measured_cores", (int)cores);
-    if (whole == NULL) {
-        tl_refuse(error, "the path of the machine's profile is not UTF-8");
-        return NULL;
-    }
-    json_object_set_new(whole, "repeats", json_integer(1));
+    json_auto_t *whole =
+        json_pack("{s:[s], s:i}", "modes", measured ? "measured" : "simulated", "repeats", 1);
     json_object_update_new(whole, json_deep_copy(definition));
+    if (measured && json_object_get(whole, "cores") != NULL) {
+        json_object_set(whole, "measured_cores", json_object_get(whole, "cores"));
+    }
 
     tl_solo *solo = g_new0(tl_solo, 1);
     solo->experiment = tl_experiment_new(whole, "");
@@ -26,6 +22,17 @@ tl_solo *tl_solo_new(const json_t *definition, const char *machine, unsigned cor
         return NULL;
     }
     return solo;
+}
+
+tl_solo *tl_solo_new(const json_t *definition, const char *machine, unsigned cores, GError **error)
+{
+    json_auto_t *placed = json_pack("{s:[i]}", "cores", (int)cores);
+    if (machine != NULL && json_object_set_new(placed, "machine", json_pack("[s]", machine)) != 0) {
+        tl_refuse(error, "the path of the machine's profile is not UTF-8");
+        return NULL;
+    }
+    json_object_update_new(placed, json_deep_copy(definition));
+    return tl_solo_plan(placed, machine == NULL, error);
 }
 
 void tl_solo_free(tl_solo *solo)

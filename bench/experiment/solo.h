@@ -9,6 +9,10 @@ typedef struct tl_solo {
     tl_plan *plan;
 } tl_solo;
 
+/* Plans a copy of the definition in one mode, with one repeat unless it says otherwise. Its "cores"
+ * count on real threads too, and must fit here. The caller refuses lists. */
+tl_solo *tl_solo_plan(const json_t *definition, bool measured, GError **error);
+
 /* Each list of the definition has one value. It is played on `cores` cores of the machine with that
  * name or profile, or with NULL on real threads. */
 tl_solo *tl_solo_new(const json_t *definition, const char *machine, unsigned cores, GError **error);

@@ -6,9 +6,10 @@
 
 #include "bench/experiment/execute.h"
 #include "bench/experiment/failure.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/run.h"
 #include "bench/experiment/slurm.h"
-#include "bench/experiment/table.h"
+#include "bench/experiment/spreadsheet.h"
 
 /* Every finished run is already in the file, so there is nothing to do but say so. */
 static void on_interrupt(int signal_number)
@@ -85,7 +86,7 @@ char *tl_sweep(tl_experiment *experiment, const tl_sweep_options *options, GErro
     }
     tl_plan_note_no_effect(plan);
     explain_interrupts();
-    if (!fill(folder, options, error) || !tl_table_write(folder->path, error)) {
+    if (!fill(folder, options, error) || !tl_spreadsheet_write(folder->path, error)) {
         return NULL;
     }
     return g_strdup(folder->path);

@@ -34,6 +34,12 @@ works report again
 [[ -s again/report.html ]] || fail "the report was not remade"
 same_results 'moved here' again
 
+rm again/results.csv
+mkdir again/results.csv
+exits 1 report again
+says results.csv
+rmdir again/results.csv
+
 works diff 'moved here' again
 sed -i '1s/"makespan_ns":/&1/' again/results.jsonl
 exits 1 diff 'moved here' again --json

@@ -1,11 +1,13 @@
 /* Writes results.csv. */
-#include "bench/experiment/table.h"
+#include "bench/experiment/spreadsheet.h"
 
 #include <string.h>
 
 #include <csv.h>
 
+#include "bench/experiment/files.h"
 #include "bench/experiment/journal.h"
+#include "bench/experiment/layout.h"
 
 /* Each is a path into a line. An object gives a column for each of its members. */
 static const struct {
@@ -71,7 +73,8 @@ static void free_row(void *argument)
 /* A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first. */
 static char *quote(const char *text)
 {
-    bool is_formula = text[0] != '\0' && strchr("=+-@\t\r", text[strspn(text, " ")]) != NULL;
+    char opening = text[strspn(text, " ")];
+    bool is_formula = opening != '\0' && strchr("=+-@\t\r", opening) != NULL;
     g_autofree char *plain = g_strconcat(is_formula ? "'" : "", text, NULL);
     size_t length = csv_write(NULL, 0, plain, strlen(plain));
     char *quoted = g_malloc0(length + 1);
@@ -171,7 +174,7 @@ static void append_line(GString *text, const table *made, const GPtrArray *cells
     g_string_append_c(text, '\n');
 }
 
-static bool save(table *made, const char *path, GError **error)
+static bool save(table *made, const char *folder, GError **error)
 {
     /* Sorted, so that the order in which the runs ended leaves no mark. */
     g_ptr_array_sort(made->rows, compare_rows);
@@ -187,10 +190,10 @@ static bool save(table *made, const char *path, GError **error)
     for (unsigned index = 0; index < made->rows->len; index++) {
         append_line(text, made, ((const row *)made->rows->pdata[index])->cells);
     }
-    return g_file_set_contents(path, text->str, (gssize)text->len, error);
+    return tl_write_file(folder, TL_SPREADSHEET_FILE, text->str, error);
 }
 
-bool tl_table_write(const char *folder, GError **error)
+bool tl_spreadsheet_write(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) headings = g_ptr_array_new();
     g_autoptr(GHashTable) columns = g_hash_table_new(g_str_hash, g_str_equal);
@@ -200,11 +203,10 @@ bool tl_table_write(const char *folder, GError **error)
     for (size_t field = 0; field < G_N_ELEMENTS(fields); field++) {
         made.groups[field] = g_array_new(FALSE, FALSE, sizeof(unsigned));
     }
-    g_autofree char *source = g_build_filename(folder, "results.jsonl", NULL);
-    g_autofree char *path = g_build_filename(folder, "results.csv", NULL);
+    g_autofree char *source = g_build_filename(folder, TL_RESULTS_FILE, NULL);
     int64_t offset = 0;
     bool written =
-        tl_journal_read(source, &offset, add_row, &made, error) && save(&made, path, error);
+        tl_journal_read(source, &offset, add_row, &made, error) && save(&made, folder, error);
     for (size_t field = 0; field < G_N_ELEMENTS(fields); field++) {
         g_array_unref(made.groups[field]);
     }
