@@ -8,11 +8,12 @@
 
 #include <glib.h>
 
+#include "bench/calibrate/draft.h"
 #include "bench/experiment/json.h"
 
 #define TL_CALIBRATION_ROUNDS 21
 
-/* calibration.c. Stops early rather than take more than about 20 s. */
+/* calibration.c. Starts no round after 15 s, so it may make fewer. */
 json_t *tl_calibrate(unsigned rounds, GError **error);
 
 /* figures.c. `samples` has an array of numbers for each key. */
@@ -34,8 +35,7 @@ bool tl_sample_residues(const json_t *calibration, unsigned rounds, json_t *samp
 /* profile.c. The commented YAML of a profile, which the caller frees. */
 char *tl_profile_text(const json_t *calibration);
 
-/* Writes that to a new temporary file, and returns its path, which tl_profile_discard() frees. */
-char *tl_profile_draft(const json_t *calibration, GError **error);
-void tl_profile_discard(char *path);
+/* The same in a temporary file. */
+tl_draft *tl_profile_draft(const json_t *calibration, GError **error);
 
 #endif

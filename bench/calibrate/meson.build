@@ -6,6 +6,7 @@ calibrate_dep = declare_dependency(
     files(
       '../../runtime/host/native_compute.c',
       'calibration.c',
+      'draft.c',
       'figures.c',
       'layout.c',
       'probe_kernel.c',

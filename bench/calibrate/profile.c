@@ -1,8 +1,5 @@
 /* Writes a calibration as a profile. */
-#include <glib/gstdio.h>
-
 #include "bench/calibrate/calibration.h"
-#include "bench/experiment/failure.h"
 #include "bench/experiment/machines.h"
 
 static const struct {
@@ -102,24 +99,8 @@ char *tl_profile_text(const json_t *calibration)
     return g_string_free(text, FALSE);
 }
 
-char *tl_profile_draft(const json_t *calibration, GError **error)
+tl_draft *tl_profile_draft(const json_t *calibration, GError **error)
 {
     g_autofree char *text = tl_profile_text(calibration);
-    g_autoptr(GError) cause = NULL;
-    char *path = NULL;
-    int file = g_file_open_tmp("tasklab-XXXXXX.yaml", &path, &cause);
-    if (file >= 0 && g_close(file, &cause) && g_file_set_contents(path, text, -1, &cause)) {
-        return path;
-    }
-    tl_profile_discard(path);
-    tl_give_up(error, "%s", cause->message);
-    return NULL;
-}
-
-void tl_profile_discard(char *path)
-{
-    if (path != NULL) {
-        g_unlink(path);
-    }
-    g_free(path);
+    return tl_draft_new("yaml", text, error);
 }

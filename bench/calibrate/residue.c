@@ -57,18 +57,17 @@ bool tl_sample_residues(const json_t *calibration, unsigned rounds, json_t *samp
         {"player_ns", "tree:depth=8,fanout=4,mean=1ns"},
         {"task_ns", "requests:arrivals=at-once,tasks=50000,mean=1ns,service=constant"},
     };
-    json_auto_t *draft = json_deep_copy(calibration);
+    json_auto_t *so_far = json_deep_copy(calibration);
     bool is_sampled = true;
     for (size_t index = 0; is_sampled && index < G_N_ELEMENTS(residues); index++) {
         json_t *figures =
             json_pack("{s:{s:i}, s:{s:i}}", "player_ns", "value", 0, "task_ns", "value", 0);
         json_object_update_new(figures, tl_figures_of(samples));
-        json_object_set_new(draft, "figures", figures);
-        char *profile = tl_profile_draft(draft, error);
+        json_object_set_new(so_far, "figures", figures);
+        g_autoptr(tl_draft) profile = tl_profile_draft(so_far, error);
         is_sampled = profile != NULL &&
-                     sample_residue(profile, residues[index].workload, residues[index].key,
+                     sample_residue(profile->path, residues[index].workload, residues[index].key,
                                     MIN(rounds, MOST_RUNS), samples, error);
-        tl_profile_discard(profile);
     }
     return is_sampled;
 }

@@ -4,6 +4,7 @@ validate_dep = declare_dependency(
     files(
       'cases.c',
       'picks.c',
+      'record.c',
       'score.c',
       'show.c',
       'sizing.c',

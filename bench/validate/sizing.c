@@ -5,9 +5,9 @@
 
 #include <tasklab/runtime.h>
 
-#include "bench/calibrate/calibration.h"
 #include "bench/experiment/failure.h"
 #include "bench/experiment/machines.h"
+#include "bench/validate/record.h"
 
 #define SIZING_VERSION 1
 
@@ -95,27 +95,8 @@ static json_t *run_cases(const tl_sizing_check *check, const tl_validation_optio
     // clang-format on
 }
 
-static json_t *calibrate_and_run(const tl_sizing_check *check, tl_validation_options options,
-                                 GError **error)
-{
-    char *profile = tl_validation_calibrate(error);
-    if (profile == NULL) {
-        return NULL;
-    }
-    options.machine = profile;
-    json_t *outcome = run_cases(check, &options, true, error);
-    tl_profile_discard(profile);
-    return outcome;
-}
-
-static char *file_of(const tl_sizing_check *check, const char *folder, const char *suffix)
-{
-    g_autofree char *name = g_strconcat(check->name, suffix, NULL);
-    return g_build_filename(folder, name, NULL);
-}
-
-static bool check_options(const tl_sizing_check *check, const tl_validation_options *options,
-                          GError **error)
+bool tl_sizing_prepare(const tl_sizing_check *check, const tl_validation_options *options,
+                       GError **error)
 {
     const tl_sizing_case *item = check->cases;
     while (item->head != NULL && !is_wanted(item, options)) {
@@ -124,39 +105,32 @@ static bool check_options(const tl_sizing_check *check, const tl_validation_opti
     if (item->head == NULL) {
         return tl_refuse(error, "--only: no case has \"%s\" in its name", options->only);
     }
-    if (options->out == NULL) {
-        return true;
-    }
-    g_autofree char *record = file_of(check, options->out, ".json");
-    if (g_file_test(record, G_FILE_TEST_EXISTS)) {
-        return tl_refuse(error, "%s exists already; choose another --out", record);
-    }
-    return g_mkdir_with_parents(options->out, 0777) == 0 ||
-           tl_give_up_on_file(error, "make", options->out);
+    return tl_record_prepare(options->out, check->name, error);
 }
 
 static bool store(const tl_sizing_check *check, const json_t *outcome, const char *folder,
                   GError **error)
 {
-    g_autofree char *record_path = file_of(check, folder, ".json");
-    g_autofree char *text_path = file_of(check, folder, ".txt");
-    g_autofree char *record = json_dumps(outcome, TL_JSON_FLAGS);
-    g_autofree char *text = tl_sizing_text(check, outcome);
-    g_autoptr(GError) cause = NULL;
-    return (g_file_set_contents(record_path, record, -1, &cause) &&
-            g_file_set_contents(text_path, text, -1, &cause)) ||
-           tl_give_up(error, "%s", cause->message);
+    g_autofree char *tables = tl_sizing_text(check, outcome);
+    return tl_record_store(folder, check->name, outcome, tables, error);
 }
 
 json_t *tl_sizing_validate(const tl_sizing_check *check, const tl_validation_options *options,
                            bool measured, GError **error)
 {
-    if (!check_options(check, options, error)) {
+    if (!tl_sizing_prepare(check, options, error)) {
         return NULL;
     }
-    json_auto_t *outcome = measured && check->predicts && options->machine == NULL
-                               ? calibrate_and_run(check, *options, error)
-                               : run_cases(check, options, measured, error);
+    tl_validation_options resolved = *options;
+    g_autoptr(tl_draft) fresh = NULL;
+    if (measured && check->predicts && options->machine == NULL) {
+        fresh = tl_validation_calibrate(error);
+        if (fresh == NULL) {
+            return NULL;
+        }
+        resolved.machine = fresh->path;
+    }
+    json_auto_t *outcome = run_cases(check, &resolved, measured, error);
     bool is_done =
         outcome != NULL && (options->out == NULL || store(check, outcome, options->out, error));
     return is_done ? json_incref(outcome) : NULL;

@@ -41,6 +41,11 @@ typedef struct tl_sizing_check {
 extern const tl_sizing_check tl_picks_check;
 extern const tl_sizing_check tl_tuners_check;
 
+/* Refuses bad options, and makes the folder. It takes no time, so a caller with several checks can
+ * prepare them all before it runs the first. */
+bool tl_sizing_prepare(const tl_sizing_check *check, const tl_validation_options *options,
+                       GError **error);
+
 /* Returns an object with `held` and `cases`, and stores it if the options name a folder. */
 json_t *tl_sizing_validate(const tl_sizing_check *check, const tl_validation_options *options,
                            bool measured, GError **error);

@@ -6,9 +6,11 @@
 #include "bench/experiment/failure.h"
 #include "bench/experiment/machines.h"
 #include "bench/report/table.h"
+#include "bench/validate/record.h"
 #include "bench/validate/theory_lab.h"
 
 #define FORMAT_VERSION 1
+#define RECORD_NAME "theory"
 
 static const struct {
     const char *name;
@@ -45,16 +47,6 @@ static bool is_wanted(const tl_theory_options *options, size_t result)
     return options->only == NULL || strstr(results[result].name, options->only) != NULL;
 }
 
-static bool prepare_folder(const char *folder, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, "theory.json", NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-        return tl_refuse(error, "%s holds a check against theory already; choose another --out",
-                         folder);
-    }
-    return g_mkdir_with_parents(folder, 0777) == 0 || tl_give_up_on_file(error, "create", folder);
-}
-
 bool tl_theory_prepare(const tl_theory_options *options, GError **error)
 {
     const char *names[G_N_ELEMENTS(results) + 1] = {NULL};
@@ -67,17 +59,13 @@ bool tl_theory_prepare(const tl_theory_options *options, GError **error)
         return tl_refuse_unknown(error, "result", options->only, "results of theory", names);
     }
     return (options->graphs == NULL || tl_theory_check_graphs(options->graphs, error)) &&
-           (options->out == NULL || prepare_folder(options->out, error));
+           tl_record_prepare(options->out, RECORD_NAME, error);
 }
 
 static bool store(const json_t *theory, const char *folder, GError **error)
 {
-    g_autofree char *json_path = g_build_filename(folder, "theory.json", NULL);
-    g_autofree char *text_path = g_build_filename(folder, "theory.txt", NULL);
-    g_autofree char *json = json_dumps(theory, TL_JSON_FLAGS | JSON_INDENT(2));
-    g_autofree char *text = tl_theory_text(theory);
-    return g_file_set_contents(text_path, text, -1, error) &&
-           g_file_set_contents(json_path, json, -1, error);
+    g_autofree char *tables = tl_theory_text(theory);
+    return tl_record_store(folder, RECORD_NAME, theory, tables, error);
 }
 
 json_t *tl_theory_run(const tl_theory_options *options, GError **error)
@@ -156,8 +144,7 @@ char *tl_theory_text(const json_t *theory)
     tl_text_append_wrapped(
         text, "",
         "All is simulated, and times are in units of a task. The interval of a mean over seeds has "
-        "99.9% "
-        "confidence; that of a set of graphs runs from the least to the greatest.");
+        "99.9% confidence; that of a set of graphs runs from the least to the greatest.");
     g_string_append(text, json_is_true(json_object_get(theory, "held"))
                               ? "The simulator agrees with theory in every row above.\n"
                               : "The simulator DISAGREES with theory.\n");

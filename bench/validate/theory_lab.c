@@ -1,8 +1,7 @@
 /* Runs the simulations that the checks against theory ask for. */
 #include "bench/validate/theory_lab.h"
 
-#include <glib/gstdio.h>
-
+#include "bench/calibrate/draft.h"
 #include "bench/experiment/choices.h"
 #include "bench/experiment/failure.h"
 #include "bench/experiment/run.h"
@@ -11,18 +10,12 @@
 /* The longest run takes a second or two, so this only catches a hang. */
 #define TIMEOUT_NS (600 * TL_SECOND)
 
-static void remove_file(void *path)
-{
-    g_unlink(path);
-    g_free(path);
-}
-
 tl_lab tl_lab_open(const tl_theory_options *options)
 {
     return (tl_lab){.options = options,
                     .rows = json_array(),
                     .jobs = tl_jobs_new(),
-                    .files = g_ptr_array_new_with_free_func(remove_file)};
+                    .drafts = g_ptr_array_new_with_free_func((GDestroyNotify)tl_draft_free)};
 }
 
 void tl_lab_close(tl_lab *lab)
@@ -30,21 +23,17 @@ void tl_lab_close(tl_lab *lab)
     json_decref(lab->rows);
     g_clear_error(&lab->error);
     g_ptr_array_unref(lab->jobs);
-    g_ptr_array_unref(lab->files);
+    g_ptr_array_unref(lab->drafts);
 }
 
 const char *tl_lab_file(tl_lab *lab, const char *extension, const char *text)
 {
-    g_autofree char *pattern = g_strconcat("tasklab-XXXXXX.", extension, NULL);
-    char *path = NULL;
-    int file = lab->error == NULL ? g_file_open_tmp(pattern, &path, &lab->error) : -1;
-    if (file < 0) {
+    tl_draft *draft = lab->error == NULL ? tl_draft_new(extension, text, &lab->error) : NULL;
+    if (draft == NULL) {
         return "";
     }
-    g_close(file, NULL);
-    g_ptr_array_add(lab->files, path);
-    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &lab->error);
-    return path;
+    g_ptr_array_add(lab->drafts, draft);
+    return draft->path;
 }
 
 int64_t tl_lab_seed(const tl_lab *lab, unsigned repeat)

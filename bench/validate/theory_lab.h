@@ -18,7 +18,7 @@ typedef struct tl_lab {
     json_t *rows;
     GError *error;
     GPtrArray *jobs;
-    GPtrArray *files;
+    GPtrArray *drafts;
 } tl_lab;
 
 /* Built-in strategies. All other slots have their defaults. */

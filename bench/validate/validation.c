@@ -7,18 +7,20 @@
 #include "bench/experiment/failure.h"
 #include "bench/experiment/machines.h"
 #include "bench/validate/cases.h"
+#include "bench/validate/record.h"
 #include "bench/validate/score.h"
 #include "bench/validate/show.h"
 #include "bench/validate/trials.h"
 
-#define RECORD_NAME "validation.json"
+#define FORMAT_VERSION 1
+#define RECORD_NAME "validation"
 #define PROFILE_NAME "machine.yaml"
 
 static json_t *draw_afresh(const tl_validation_options *options)
 {
     // clang-format off
     return json_pack("{s:i, s:I, s:i, s:b, s:o, s:o}",
-        "version", TL_VALIDATION_VERSION,
+        "version", FORMAT_VERSION,
         "seed", (json_int_t)options->seed,
         "cores", (int)options->cores,
         "pin", options->pin,
@@ -52,7 +54,7 @@ static bool take_measurements(json_t *trials, const json_t *stored_trials)
 
 static json_t *load_measured(const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, RECORD_NAME, NULL);
+    g_autofree char *path = tl_record_path(folder, RECORD_NAME);
     json_error_t cause;
     json_auto_t *stored = json_load_file(path, 0, &cause);
     int version = 0;
@@ -63,9 +65,9 @@ static json_t *load_measured(const char *folder, GError **error)
         tl_refuse(error, "%s is no validation: %s", path, cause.text);
         return NULL;
     }
-    if (version != TL_VALIDATION_VERSION) {
+    if (version != FORMAT_VERSION) {
         tl_refuse(error, "%s has version %d; this tasklab reads version %d", path, version,
-                  TL_VALIDATION_VERSION);
+                  FORMAT_VERSION);
         return NULL;
     }
     if (seed < 0 || cores < 1 || cores > TL_MAX_CORES) {
@@ -97,33 +99,14 @@ static bool keep_only(json_t *trials, const char *part, GError **error)
            tl_refuse(error, "--only: no case or contest has \"%s\" in its name", part);
 }
 
-static bool write_into(const char *folder, const char *name, const char *text, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, text, -1, &cause) || tl_give_up(error, "%s", cause->message);
-}
-
-/* Minutes of measuring on a quiet machine are not to be overwritten by a slip. */
-static bool prepare_folder(const char *folder, GError **error)
-{
-    g_autofree char *record = g_build_filename(folder, RECORD_NAME, NULL);
-    if (g_file_test(record, G_FILE_TEST_EXISTS)) {
-        return tl_refuse(error, "%s holds a validation already; choose another --out", folder);
-    }
-    return g_mkdir_with_parents(folder, 0777) == 0 || tl_give_up_on_file(error, "make", folder);
-}
-
 static bool store(const json_t *validation, const char *profile, const char *folder, GError **error)
 {
-    g_autofree char *record = json_dumps(validation, TL_JSON_FLAGS | JSON_COMPACT);
     g_autofree char *tables = tl_validation_text(validation);
     g_autofree char *profile_text = NULL;
     bool has_file =
         !tl_target_is_named(profile) && g_file_get_contents(profile, &profile_text, NULL, NULL);
-    return write_into(folder, RECORD_NAME, record, error) &&
-           write_into(folder, "validation.txt", tables, error) &&
-           (!has_file || write_into(folder, PROFILE_NAME, profile_text, error)) &&
+    return tl_record_store(folder, RECORD_NAME, validation, tables, error) &&
+           (!has_file || tl_record_attach(folder, PROFILE_NAME, profile_text, error)) &&
            tl_validation_plot(validation, folder, error);
 }
 
@@ -147,11 +130,11 @@ static bool run_trials(json_t *validation, const char *profile,
     return options->out == NULL || store(validation, profile, options->out, error);
 }
 
-char *tl_validation_calibrate(GError **error)
+tl_draft *tl_validation_calibrate(GError **error)
 {
     tl_note("calibrating, since no --machine is given");
     json_auto_t *calibration = tl_calibrate(TL_CALIBRATION_ROUNDS, error);
-    char *profile = calibration != NULL ? tl_profile_draft(calibration, error) : NULL;
+    tl_draft *profile = calibration != NULL ? tl_profile_draft(calibration, error) : NULL;
     if (profile != NULL) {
         tl_calibration_note_noise(calibration);
     }
@@ -161,14 +144,12 @@ char *tl_validation_calibrate(GError **error)
 static bool calibrate_and_run(json_t *validation, const tl_validation_options *options,
                               GError **error)
 {
-    char *profile = tl_validation_calibrate(error);
+    g_autoptr(tl_draft) profile = tl_validation_calibrate(error);
     if (profile == NULL) {
         return false;
     }
     json_object_set_new(validation, "machine", json_string("a fresh calibration"));
-    bool has_run = run_trials(validation, profile, options, error);
-    tl_profile_discard(profile);
-    return has_run;
+    return run_trials(validation, profile->path, options, error);
 }
 
 json_t *tl_validation_run(const tl_validation_options *options, GError **error)
@@ -177,7 +158,7 @@ json_t *tl_validation_run(const tl_validation_options *options, GError **error)
         options->reuse != NULL ? load_measured(options->reuse, error) : draw_afresh(options);
     if (validation == NULL ||
         !keep_only(json_object_get(validation, "trials"), options->only, error) ||
-        (options->out != NULL && !prepare_folder(options->out, error))) {
+        !tl_record_prepare(options->out, RECORD_NAME, error)) {
         return NULL;
     }
     if (options->machine == NULL && options->reuse == NULL) {

@@ -4,13 +4,13 @@
 
 #include <glib.h>
 
+#include "bench/calibrate/draft.h"
 #include "bench/experiment/json.h"
 
-#define TL_VALIDATION_VERSION 1
 #define TL_VALIDATION_REPEATS 7
 
 typedef struct tl_validation_options {
-    const char *machine; /* NULL calibrates first, or with `reuse` takes that folder's profile. */
+    const char *machine; /* NULL calibrates first, or with `reuse` takes that folder's machine. */
     const char *reuse;   /* A folder whose measurements stand in for new ones, or NULL. */
     const char *only;    /* Keeps the trials whose name has this in it. NULL keeps all. */
     const char *out;     /* A folder, or NULL. */
@@ -24,7 +24,7 @@ typedef struct tl_validation_options {
 /* Returns the scored validation, whose keys docs/accuracy.md lists. */
 json_t *tl_validation_run(const tl_validation_options *options, GError **error);
 
-/* Returns the path of a fresh profile of this machine, for tl_profile_discard(). */
-char *tl_validation_calibrate(GError **error);
+/* A fresh profile of this machine. */
+tl_draft *tl_validation_calibrate(GError **error);
 
 #endif

@@ -50,9 +50,8 @@ static void a_profile_keeps_names_as_text_and_says_what_it_lacks(void **state)
     assert_non_null(strstr(text, "# 20 to 40"));
     assert_non_null(strstr(text, "#   far_line_ns\n"));
 
-    char *path = tl_profile_draft(calibration, NULL);
-    g_autoptr(tl_document) document = tl_document_load(path, NULL);
-    tl_profile_discard(path);
+    g_autoptr(tl_draft) draft = tl_profile_draft(calibration, NULL);
+    g_autoptr(tl_document) document = tl_document_load(draft->path, NULL);
     assert_non_null(document);
     const json_t *root = document->root;
     assert_string_equal(tl_json_text(root, "summary"), "odd: \"one\" #\ncores: 9, under Linux");

@@ -19,7 +19,7 @@ holds '.measured.trials[0] | (.predicted / .measured - 1 - .error | fabs) < 1e-9
 cmp here.yaml first/machine.yaml || fail "the profile is not kept"
 [[ -s first/accuracy.svg && -s first/accuracy-ideal.svg ]] || fail "a plot is missing"
 grep -q UNTESTED first/validation.txt || fail "the tables are missing"
-refuses "holds a validation already" validate --measured --machine here.yaml --out first
+refuses "validation.json exists already" validate --measured --machine here.yaml --out first
 
 before=$(jq -c '.trials[0]' first/validation.json)
 exits 1 validate --measured --reuse first --json
