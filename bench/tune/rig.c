@@ -54,7 +54,7 @@ static void describe_scene(tl_rig *rig)
     }
 }
 
-static bool prepare(tl_rig *rig, GError **error)
+static bool prepare(tl_rig *rig, bool measured, GError **error)
 {
     tl_experiment_resolve(rig->experiment);
     rig->plan = tl_plan_new(rig->experiment, error);
@@ -65,6 +65,9 @@ static bool prepare(tl_rig *rig, GError **error)
         return tl_refuse(error, "tune varies the threads alone; tasklab compare takes other lists");
     }
     describe_scene(rig);
+    if (!measured) {
+        tl_plan_note_no_effect(rig->plan);
+    }
     return tl_runners_link(&tl_plan_configuration(rig->plan, 0)->runner, 1, rig->jobs, error);
 }
 
@@ -81,7 +84,7 @@ tl_rig *tl_rig_new(const json_t *definition, bool measured, unsigned jobs, GErro
     tl_rig *rig = g_new0(tl_rig, 1);
     rig->experiment = tl_experiment_new(own, "tasklab tune");
     rig->jobs = jobs > 0 ? jobs : tl_cores_here();
-    if (!prepare(rig, error)) {
+    if (!prepare(rig, measured, error)) {
         tl_rig_free(rig);
         return NULL;
     }

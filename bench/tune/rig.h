@@ -21,7 +21,8 @@ typedef struct tl_scene {
     bool resizes; /* The tuner does, so a size is only where the pool starts. */
 } tl_scene;
 
-/* The definition, which is copied, has no lists. Checks it, and links the runner. */
+/* The definition, which is copied, has no lists. Checks it, and links the runner. A simulated
+ * rig says which of the choices have no effect. */
 tl_rig *tl_rig_new(const json_t *definition, bool measured, unsigned jobs, GError **error);
 void tl_rig_free(tl_rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tl_rig, tl_rig_free)

@@ -29,6 +29,13 @@ static json_t *draw_afresh(const tl_validation_options *options)
     // clang-format on
 }
 
+/* A case and a contender can have the same definition by chance, but never the same name. */
+static bool are_same_trial(const json_t *one, const json_t *other)
+{
+    return json_equal(json_object_get(one, "name"), json_object_get(other, "name")) &&
+           json_equal(json_object_get(one, "definition"), json_object_get(other, "definition"));
+}
+
 /* Only the measurements are taken from the file. What is run is drawn again from its seed, so a
  * folder from elsewhere cannot name code to compile. */
 static bool take_measurements(json_t *trials, const json_t *stored_trials)
@@ -38,8 +45,7 @@ static bool take_measurements(json_t *trials, const json_t *stored_trials)
         for (size_t place = 0; place < json_array_size(stored_trials); place++) {
             const json_t *stored = json_array_get(stored_trials, place);
             json_t *repeats = json_object_get(json_object_get(stored, "runs"), "measured");
-            if (json_array_size(repeats) > 0 && json_equal(json_object_get(stored, "definition"),
-                                                           json_object_get(trial, "definition"))) {
+            if (json_array_size(repeats) > 0 && are_same_trial(stored, trial)) {
                 json_object_set_new(trial, "runs", json_pack("{s:O}", "measured", repeats));
             }
         }
@@ -80,6 +86,7 @@ static json_t *load_measured(const char *folder, GError **error)
         .pin = json_is_true(json_object_get(stored, "pin")),
     });
     json_object_set(validation, "host", json_object_get(stored, "host"));
+    json_object_set(validation, "machine", json_object_get(stored, "machine"));
     if (!take_measurements(json_object_get(validation, "trials"),
                            json_object_get(stored, "trials"))) {
         tl_refuse(error, "%s has no measurements of the cases that its seed gives", path);
@@ -152,6 +159,16 @@ static bool calibrate_and_run(json_t *validation, const tl_validation_options *o
     return run_trials(validation, profile->path, options, error);
 }
 
+/* A folder keeps a copy of a profile, but only the name of a machine that needs no file. */
+static char *stored_machine(const json_t *validation, const char *folder)
+{
+    g_autofree char *copy = g_build_filename(folder, PROFILE_NAME, NULL);
+    const char *name = tl_json_text(validation, "machine");
+    bool is_named =
+        !g_file_test(copy, G_FILE_TEST_EXISTS) && name != NULL && tl_target_is_named(name);
+    return g_strdup(is_named ? name : copy);
+}
+
 json_t *tl_validation_run(const tl_validation_options *options, GError **error)
 {
     json_auto_t *validation =
@@ -166,7 +183,7 @@ json_t *tl_validation_run(const tl_validation_options *options, GError **error)
     }
     g_autofree char *profile = options->machine != NULL
                                    ? g_strdup(options->machine)
-                                   : g_build_filename(options->reuse, PROFILE_NAME, NULL);
+                                   : stored_machine(validation, options->reuse);
     g_autofree char *name = g_filename_display_basename(profile);
     json_object_set_new(validation, "machine", json_string(name));
     return run_trials(validation, profile, options, error) ? json_incref(validation) : NULL;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# One case from end to end, and again from its stored measurements. No figure is judged.
+# A few cases from end to end, and again from their stored measurements. No figure is judged.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 
@@ -27,6 +27,14 @@ holds ".measured.trials == [$before]"
 printf 'version: 1\ntask_ns: 1ms\n' >slow.yaml
 exits 1 validate --measured --reuse first --machine slow.yaml --json
 holds ".measured.trials[0] | .measured == $before.measured and .predicted != $before.predicted"
+
+# This seed draws a case with the definition of one of the contenders in "forks". Each keeps its own
+# measurements, and the folder names its machine in place of a profile.
+exits 1 validate --machine generic --only fork --repeats 2 --cores 1 --out forks --json
+holds '[.measured.trials[].definition] | length > (unique | length)'
+before=$(jq -c .measured.trials out)
+exits 1 validate --reuse forks --json
+holds ".measured | .machine == \"generic\" and .trials == $before"
 
 mkdir changed
 jq '.version = 2' first/validation.json >changed/validation.json

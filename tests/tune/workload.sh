@@ -50,6 +50,9 @@ prints 'beyond the calibrated cores'
 works tune "$batch" --machine small.yaml --threads 2 --repeats 1 --json
 holds '.beyond_calibration == false and .cores == 2'
 
+works tune fib:n=5 --queue fifo --priority static --threads 1 --repeats 1
+says 'the choice of priority has no effect'
+
 # With one size the verdict does not rest on timing.
 works tune fib:n=5 --native --cores 1 --threads 1 --repeats 2 --json
 holds '.native | .mode == "measured" and .verdict == "confirmed" and .curve[0].runs == 2'
