@@ -79,7 +79,7 @@ GPtrArray *tl_advice_caveats(const tl_advice *advice)
 {
     const tl_curve *curve = advice->curve;
     tl_choice choice = tl_curve_choose(curve);
-    const tl_size *largest = curve->sizes->pdata[curve->sizes->len - 1];
+    const tl_size *largest = tl_curve_largest(curve);
     GPtrArray *caveats = g_ptr_array_new_with_free_func(g_free);
     bool could_gain =
         choice.pick == NULL || (choice.pick == largest && !tl_goal_has_bound(&curve->goal));

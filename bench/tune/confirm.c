@@ -9,9 +9,9 @@ bool tl_confirm_measure(tl_rig *real, const tl_curve *simulated, tl_curve *measu
 {
     static const double factors[] = {0.5, 0.75, 1, 1.25, 1.5, 2};
     tl_choice choice = tl_curve_choose(simulated);
-    unsigned centre = (choice.pick != NULL ? choice.pick : choice.best)->threads;
-    const tl_size *smallest = simulated->sizes->pdata[0];
-    const tl_size *largest = simulated->sizes->pdata[simulated->sizes->len - 1];
+    unsigned centre = tl_choice_pick_or_best(&choice)->threads;
+    const tl_size *smallest = tl_curve_smallest(simulated);
+    const tl_size *largest = tl_curve_largest(simulated);
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(unsigned));
     for (size_t index = 0; index < G_N_ELEMENTS(factors); index++) {
         unsigned threads = (unsigned)ceil(centre * factors[index]);
@@ -47,7 +47,7 @@ tl_confirmation tl_confirm_judge(const tl_curve *simulated, const tl_curve *meas
         return found.pick == NULL ? TL_CONFIRMED : TL_REFUTED;
     }
     const tl_size *size = tl_curve_find(measured, predicted.pick->threads);
-    if (found.can_keep_up && tl_size_is_saturated(size)) {
+    if (tl_size_falls_behind(size, &found)) {
         return TL_REFUTED;
     }
     return tl_goal_has_bound(goal) ? judge_bound(size, goal)

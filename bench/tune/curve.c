@@ -48,6 +48,16 @@ unsigned tl_curve_rounds(const tl_curve *curve, unsigned threads)
     return size != NULL ? (unsigned)json_array_size(size->runs) : 0;
 }
 
+const tl_size *tl_curve_smallest(const tl_curve *curve)
+{
+    return curve->sizes->pdata[0];
+}
+
+const tl_size *tl_curve_largest(const tl_curve *curve)
+{
+    return curve->sizes->pdata[curve->sizes->len - 1];
+}
+
 GArray *tl_curve_threads(const tl_curve *curve)
 {
     GArray *threads = g_array_new(FALSE, FALSE, sizeof(unsigned));
@@ -170,14 +180,14 @@ static bool is_within_noise(const tl_size *size, const tl_size *leader, const tl
 }
 
 /* A pool that serves 98% of the arrivals looks good for a while, and then runs out of memory. */
-static bool falls_behind(const tl_choice *choice, const tl_size *size)
+bool tl_size_falls_behind(const tl_size *size, const tl_choice *choice)
 {
     return choice->can_keep_up && tl_size_is_saturated(size);
 }
 
 static bool meets_goal(const tl_goal *goal, const tl_choice *choice, const tl_size *size)
 {
-    if (falls_behind(choice, size)) {
+    if (tl_size_falls_behind(size, choice)) {
         return false;
     }
     return tl_goal_has_bound(goal)
@@ -208,7 +218,7 @@ tl_choice tl_curve_choose(const tl_curve *curve)
         choice.can_keep_up = choice.can_keep_up || keeps_up(sizes[index]);
     }
     for (unsigned index = 0; index < count; index++) {
-        if (!falls_behind(&choice, sizes[index])) {
+        if (!tl_size_falls_behind(sizes[index], &choice)) {
             choice.best = tl_size_better_of(choice.best, sizes[index], goal->measure);
         }
     }
@@ -227,4 +237,9 @@ tl_choice tl_curve_choose(const tl_curve *curve)
         }
     }
     return choice;
+}
+
+const tl_size *tl_choice_pick_or_best(const tl_choice *choice)
+{
+    return choice->pick != NULL ? choice->pick : choice->best;
 }

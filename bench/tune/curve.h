@@ -36,6 +36,10 @@ void tl_curve_add(tl_curve *curve, unsigned threads, unsigned round, json_t *run
 const tl_size *tl_curve_find(const tl_curve *curve, unsigned threads);
 unsigned tl_curve_rounds(const tl_curve *curve, unsigned threads);
 
+/* The curve has at least one size. */
+const tl_size *tl_curve_smallest(const tl_curve *curve);
+const tl_size *tl_curve_largest(const tl_curve *curve);
+
 /* The threads of every size, as an array of unsigned. */
 GArray *tl_curve_threads(const tl_curve *curve);
 
@@ -49,8 +53,7 @@ tl_estimate tl_size_merit(const tl_size *size, const tl_size *other, const tl_me
 const tl_size *tl_size_better_of(const tl_size *leader, const tl_size *size,
                                  const tl_measure *measure);
 
-/* Whether, in most of its runs, the backlog grew throughout or the arrivals took all the threads.
- */
+/* Whether, in most of its runs, the backlog kept growing or the arrivals took all the threads. */
 bool tl_size_is_saturated(const tl_size *size);
 
 unsigned tl_size_runs_meeting(const tl_size *size, const tl_goal *goal);
@@ -65,6 +68,12 @@ typedef struct tl_choice {
 
 /* The curve has at least one size. */
 tl_choice tl_curve_choose(const tl_curve *curve);
+
+/* The pick or, if there is none, the size that comes closest to the bound. */
+const tl_size *tl_choice_pick_or_best(const tl_choice *choice);
+
+/* Whether it is saturated although some other size keeps up. */
+bool tl_size_falls_behind(const tl_size *size, const tl_choice *choice);
 
 /* Whether it meets the bound in every run or, without one, is within noise of the best; and, if the
  * goal asks for the least CPU, is within noise of that too. */

@@ -29,15 +29,10 @@ static void add_ladder(const tl_exploration *exploration, GArray *sizes)
     tl_sizes_add(sizes, CLAMP(exploration->cores, exploration->fewest, exploration->most));
 }
 
-static const tl_size *largest_of(const tl_curve *curve)
-{
-    return curve->sizes->pdata[curve->sizes->len - 1];
-}
-
 bool tl_curve_still_rises(const tl_curve *curve)
 {
-    const tl_size *largest = largest_of(curve);
-    const tl_size *smallest = curve->sizes->pdata[0];
+    const tl_size *largest = tl_curve_largest(curve);
+    const tl_size *smallest = tl_curve_smallest(curve);
     bool rises = 2 * smallest->threads <= largest->threads;
     for (unsigned index = 0; rises && index < curve->sizes->len; index++) {
         const tl_size *size = curve->sizes->pdata[index];
@@ -86,7 +81,7 @@ static void look_around(const tl_curve *curve, const tl_size *best, GArray *size
 static void add_new_sizes(const tl_exploration *exploration, const tl_curve *curve,
                           const tl_choice *choice, GArray *sizes)
 {
-    unsigned largest = largest_of(curve)->threads;
+    unsigned largest = tl_curve_largest(curve)->threads;
     bool has_met_bound = tl_goal_has_bound(&curve->goal) && choice->pick != NULL;
     if (largest < exploration->most && !has_met_bound && tl_curve_still_rises(curve)) {
         tl_sizes_add(sizes, MIN(2 * largest, exploration->most));

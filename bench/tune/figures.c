@@ -30,8 +30,8 @@ static void add_curve(tl_plot *plot, const tl_curve *curve, const char *label, u
 static void add_guides(tl_plot *plot, const tl_advice *advice)
 {
     const tl_curve *curve = advice->curve;
-    const tl_size *smallest = curve->sizes->pdata[0];
-    const tl_size *largest = curve->sizes->pdata[curve->sizes->len - 1];
+    const tl_size *smallest = tl_curve_smallest(curve);
+    const tl_size *largest = tl_curve_largest(curve);
     if (tl_goal_has_bound(&curve->goal)) {
         tl_plot_guide(plot, "the goal");
         tl_plot_point(plot, smallest->threads, tl_estimate_of(curve->goal.bound));
@@ -72,6 +72,7 @@ static tl_plot *plot_spending(const tl_advice *advice, const char *origin)
     tl_plot *plot = tl_plot_new(TL_PLOT_STACKS, "time", "Where the workers' time goes", origin,
                                 (tl_axis){"share of the time", TL_UNIT_FRACTION, false},
                                 (tl_axis){"threads", TL_UNIT_PLAIN, false});
+    /* A command has no such figures, and a plot that stays empty is not drawn. */
     for (tl_expense expense = 0; advice->scene != NULL && expense < TL_EXPENSE_COUNT; expense++) {
         tl_plot_fill(plot, tl_expenses[expense].label, tl_expenses[expense].colour);
         for (unsigned index = 0; index < advice->curve->sizes->len; index++) {

@@ -21,8 +21,7 @@ typedef struct tl_measure {
     bool higher_is_better;
 } tl_measure;
 
-/* What a goal can name. Each list has its default first, and ends with an entry that has no name.
- */
+/* What a goal can name. Each list has its default first, and ends with a nameless entry. */
 extern const tl_measure tl_workload_measures[];
 extern const tl_measure tl_timed_measures[];
 extern const tl_measure tl_maximised_measures[];

@@ -1,23 +1,14 @@
-/* The advice as one object. docs/tune.md lists its keys. */
+/* The advice as one object. docs/tune.md lists its keys.
+ *
+ * json_real() gives NULL for what is not finite, and "o?" packs that as null.
+ */
 #include "bench/tune/advice.h"
-
-#include <math.h>
 
 #include "bench/tune/confirm.h"
 #include "bench/tune/scalability.h"
 #include "bench/tune/spending.h"
 
 #define ADVICE_VERSION 1
-
-static json_t *number_or_null(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-static json_t *threads_or_null(const tl_size *size)
-{
-    return size != NULL ? json_integer(size->threads) : json_null();
-}
 
 static json_t *spending_json(const tl_scene *scene, const tl_size *size)
 {
@@ -35,14 +26,14 @@ static json_t *size_json(const tl_curve *curve, const tl_choice *choice, const t
     const tl_measure *measure = curve->goal.measure;
     tl_estimate estimate = tl_size_estimate(size, measure);
     // clang-format off
-    return json_pack("{s:i, s:i, s:o, s:o, s:o, s:o, s:o, s:b, s:b}",
+    return json_pack("{s:i, s:i, s:o?, s:o?, s:o?, s:o?, s:o?, s:b, s:b}",
         "threads", (int)size->threads,
         "runs", (int)json_array_size(size->runs),
-        "value", number_or_null(estimate.value),
-        "low", number_or_null(estimate.low),
-        "high", number_or_null(estimate.high),
-        "beside_best", number_or_null(tl_size_merit(size, choice->best, measure).value),
-        "cpu_ns", number_or_null(tl_size_estimate(size, &tl_cpu_measure).value),
+        "value", json_real(estimate.value),
+        "low", json_real(estimate.low),
+        "high", json_real(estimate.high),
+        "beside_best", json_real(tl_size_merit(size, choice->best, measure).value),
+        "cpu_ns", json_real(tl_size_estimate(size, &tl_cpu_measure).value),
         "saturated", tl_size_is_saturated(size),
         "does_well", tl_curve_does_well(curve, choice, size));
     // clang-format on
@@ -62,9 +53,9 @@ static json_t *curve_json(const tl_curve *curve, const tl_scene *scene)
         json_array_append_new(sizes, object);
     }
     // clang-format off
-    return json_pack("{s:s, s:o, s:o?, s:i, s:o}",
+    return json_pack("{s:s, s:o?, s:o?, s:i, s:o}",
         "mode", scene != NULL ? "simulated" : "measured",
-        "threads", threads_or_null(choice.pick),
+        "threads", choice.pick != NULL ? json_integer(choice.pick->threads) : NULL,
         "range", choice.pick != NULL
             ? json_pack("[i,i]", (int)choice.pick->threads, (int)choice.last->threads) : NULL,
         "best_threads", (int)choice.best->threads,
@@ -79,11 +70,11 @@ static json_t *law_json(const tl_curve *curve)
         return json_null();
     }
     // clang-format off
-    return json_pack("{s:o, s:o, s:o, s:o}",
-        "contention", number_or_null(law.contention),
-        "coherence", number_or_null(law.coherence),
-        "peak_threads", number_or_null(tl_scalability_peak(&law)),
-        "error", number_or_null(law.error));
+    return json_pack("{s:o?, s:o?, s:o?, s:o?}",
+        "contention", json_real(law.contention),
+        "coherence", json_real(law.coherence),
+        "peak_threads", json_real(tl_scalability_peak(&law)),
+        "error", json_real(law.error));
     // clang-format on
 }
 
@@ -102,12 +93,12 @@ json_t *tl_advice_json(const tl_advice *advice)
     const tl_goal *goal = &advice->curve->goal;
     const tl_scene *scene = advice->scene;
     // clang-format off
-    json_t *object = json_pack("{s:i, s:s, s:{s:s, s:o, s:b, s:f}, s:o}",
+    json_t *object = json_pack("{s:i, s:s, s:{s:s, s:o?, s:b, s:f}, s:o}",
         "version", ADVICE_VERSION,
         scene != NULL ? "workload" : "command", advice->subject,
         "goal",
             "measure", goal->measure->name,
-            "bound", number_or_null(goal->bound),
+            "bound", json_real(goal->bound),
             "least_cpu", goal->wants_least_cpu,
             "tolerance", goal->tolerance,
         "caveats", caveats_json(advice));

@@ -2,9 +2,6 @@
 #include "bench/tune/rig.h"
 
 #include <math.h>
-#include <string.h>
-
-#include <tasklab/runtime.h>
 
 #include "bench/experiment/execute.h"
 #include "bench/experiment/failure.h"

@@ -45,7 +45,7 @@ static const char *remark_on(const tl_curve *curve, const tl_choice *choice, con
     if (tl_curve_does_well(curve, choice, size)) {
         return "✓";
     }
-    return choice->can_keep_up && tl_size_is_saturated(size) ? "falls behind" : "";
+    return tl_size_falls_behind(size, choice) ? "falls behind" : "";
 }
 
 /* `second` is another figure to show, or NULL. */
@@ -127,7 +127,7 @@ static void describe_pick(GString *words, const tl_curve *curve, const tl_choice
     if (choice->last == pick) {
         return;
     }
-    bool is_open = choice->last == curve->sizes->pdata[curve->sizes->len - 1];
+    bool is_open = choice->last == tl_curve_largest(curve);
     g_string_append_printf(words, " Sizes from %u to %u%s do as well.", pick->threads,
                            choice->last->threads, is_open ? ", the most that were tried," : "");
 }
@@ -175,7 +175,7 @@ static void describe_confirmation(GString *words, const tl_advice *advice)
     const tl_goal *goal = &advice->curve->goal;
     tl_choice predicted = tl_curve_choose(advice->curve);
     tl_choice found = tl_curve_choose(advice->measured);
-    const tl_size *simulated = predicted.pick != NULL ? predicted.pick : predicted.best;
+    const tl_size *simulated = tl_choice_pick_or_best(&predicted);
     const tl_size *real = tl_curve_find(advice->measured, simulated->threads);
     g_string_append_printf(words, "%s: at a size of %u, %s is %s measured and %s simulated. ",
                            openings[tl_confirm_judge(advice->curve, advice->measured)],
@@ -219,7 +219,7 @@ char *tl_advice_text(const tl_advice *advice)
     }
     g_string_append_c(text, '\n');
     if (advice->scene != NULL) {
-        describe_spending(words, advice->scene, choice.pick != NULL ? choice.pick : choice.best);
+        describe_spending(words, advice->scene, tl_choice_pick_or_best(&choice));
     } else {
         describe_law(words, advice->curve);
     }

@@ -3,8 +3,6 @@
 
 #include <tasklab/runtime.h>
 
-#include "bench/report/metrics.h"
-#include "bench/report/table.h"
 #include "bench/tune/confirm.h"
 
 /* A size below the pick that does worse than this beside the best is not repeated. */
@@ -54,7 +52,7 @@ static bool try_every_size(tl_rig *rig, tl_curve *curve, unsigned most_threads, 
 static json_t *judge_pick(const tl_curve *curve, unsigned pick)
 {
     const tl_measure *measure = curve->goal.measure;
-    const tl_size *best = curve->sizes->pdata[0];
+    const tl_size *best = tl_curve_smallest(curve);
     for (unsigned index = 0; index < curve->sizes->len; index++) {
         best = tl_size_better_of(best, curve->sizes->pdata[index], measure);
     }
@@ -101,11 +99,10 @@ static json_t *run_case(const tl_sizing_run *run, GError **error)
 
 static void add_row(tl_table *table, const json_t *row)
 {
-    tl_table_cell(table, "%s", json_is_true(json_object_get(row, "held")) ? "held" : "MISSED");
+    tl_table_cell(table, "%s", tl_sizing_verdict(row));
     tl_table_cell(table, "%d", (int)tl_json_integer(row, "pick"));
     tl_table_cell(table, "%d", (int)tl_json_integer(row, "smallest"));
-    tl_table_cell(table, "%.1f%% (%.0f–%.0f)", 100 * tl_member_number(row, "beside_best"),
-                  100 * tl_member_number(row, "low"), 100 * tl_member_number(row, "high"));
+    tl_sizing_add_share(table, row, "beside_best");
     tl_table_cell(table, "%s", tl_json_text(row, "workload"));
 }
 

@@ -1,4 +1,8 @@
-/* Scores predictions against measurements. */
+/* Scores predictions against measurements.
+ *
+ * A figure that cannot be worked out is not finite. json_real() gives NULL for that, which "o?"
+ * packs as null.
+ */
 #include "bench/validate/score.h"
 
 #include <math.h>
@@ -8,16 +12,13 @@
 
 #include <tasklab/base.h>
 
+#include "bench/report/metrics.h"
 #include "bench/report/statistics.h"
 #include "bench/validate/cases.h"
 
 #define LONG_TASK_NS (10 * TL_MICROSECOND)
-
-/* JSON has no NaN. */
-static json_t *number_or_null(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
+#define OVERHEADS_MATTER 0.15 /* Where the ideal machine is wrong by more than this. */
+#define CLEAR_DIFFERENCE 0.10 /* The least by which a pair counts as separated. */
 
 static GArray *new_samples(void)
 {
@@ -72,10 +73,10 @@ static const char *metric_of(const json_t *trial)
 static double figure_of(const json_t *figures, const char *metric)
 {
     if (strcmp(metric, "latency") == 0) {
-        return tl_json_number(json_object_get(figures, "response_ns"), "p50");
+        return tl_member_number(json_object_get(figures, "response_ns"), "p50");
     }
-    return tl_json_number(figures,
-                          strcmp(metric, "makespan") == 0 ? "makespan_ns" : "throughput_per_s");
+    return tl_member_number(figures,
+                            strcmp(metric, "makespan") == 0 ? "makespan_ns" : "throughput_per_s");
 }
 
 static double simulated_figure(const json_t *trial, const char *machine, const char *metric)
@@ -112,16 +113,17 @@ static void score_trial(json_t *trial)
     double predicted = simulated_figure(trial, "predicted", metric);
     double ideal = simulated_figure(trial, "ideal", metric);
     // clang-format off
-    json_object_update_new(trial, json_pack("{s:s, s:o, s:o, s:o, s:o, s:f, s:o, s:f, s:o, s:b}",
+    json_object_update_new(trial, json_pack(
+        "{s:s, s:o?, s:o?, s:o?, s:o?, s:o?, s:o?, s:o?, s:o?, s:b}",
         "metric", metric,
-        "measured", number_or_null(measured.value),
-        "measured_low", number_or_null(measured.low),
-        "measured_high", number_or_null(measured.high),
-        "repeat_error", number_or_null(repeat_error(samples, measured.value)),
-        "predicted", predicted,
-        "error", number_or_null(predicted / measured.value - 1),
-        "ideal", ideal,
-        "ideal_error", number_or_null(ideal / measured.value - 1),
+        "measured", json_real(measured.value),
+        "measured_low", json_real(measured.low),
+        "measured_high", json_real(measured.high),
+        "repeat_error", json_real(repeat_error(samples, measured.value)),
+        "predicted", json_real(predicted),
+        "error", json_real(predicted / measured.value - 1),
+        "ideal", json_real(ideal),
+        "ideal_error", json_real(ideal / measured.value - 1),
         "crowded", holds_in_most(repeats_of(trial), "crowded")));
     // clang-format on
 }
@@ -141,17 +143,17 @@ static json_t *score_pair(const json_t *one, const json_t *other)
     double predicted =
         simulated_figure(one, "predicted", metric) / simulated_figure(other, "predicted", metric);
     bool is_clear = tl_estimate_excludes(measured, 1) &&
-                    fmax(measured.value, 1 / measured.value) >= 1 + TL_CLEAR_DIFFERENCE;
+                    fmax(measured.value, 1 / measured.value) >= 1 + CLEAR_DIFFERENCE;
     // clang-format off
-    return json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:b, s:b}",
+    return json_pack("{s:s, s:s, s:s, s:s, s:o?, s:o?, s:o?, s:o?, s:b, s:b}",
         "contest", tl_json_text(one, "name"),
         "first", tl_json_text(one, "contender"),
         "second", tl_json_text(other, "contender"),
         "metric", metric,
-        "measured", number_or_null(measured.value),
-        "measured_low", number_or_null(measured.low),
-        "measured_high", number_or_null(measured.high),
-        "predicted", number_or_null(predicted),
+        "measured", json_real(measured.value),
+        "measured_low", json_real(measured.low),
+        "measured_high", json_real(measured.high),
+        "predicted", json_real(predicted),
         "clear", is_clear,
         "agrees", (predicted - 1) * (measured.value - 1) > 0);
     // clang-format on
@@ -198,8 +200,8 @@ static GArray *errors_of(const json_t *trials, selection wanted, const char *key
         const json_t *trial = json_array_get(trials, index);
         if (!tl_trial_is_contender(trial) &&
             (wanted == EVERY_CASE || wanted == selection_of(trial))) {
-            bool is_known = json_is_number(json_object_get(trial, key));
-            double error = is_known ? fabs(tl_json_number(trial, key)) : HUGE_VAL;
+            double signed_error = tl_member_number(trial, key);
+            double error = isnan(signed_error) ? HUGE_VAL : fabs(signed_error);
             g_array_append_val(errors, error);
         }
     }
@@ -211,10 +213,9 @@ static void add_criterion(json_t *criteria, const char *name, const char *text, 
                           double figure, const char *bound, double limit)
 {
     bool has_held = strcmp(bound, "at_most") == 0 ? figure <= limit : figure >= limit;
-    json_array_append_new(criteria,
-                          json_pack("{s:s, s:s, s:I, s:o, s:f, s:b}", "name", name, "text", text,
-                                    "count", (json_int_t)count, "figure", number_or_null(figure),
-                                    bound, limit, "held", has_held));
+    json_array_append_new(criteria, json_pack("{s:s, s:s, s:I, s:o?, s:f, s:b}", "name", name,
+                                              "text", text, "count", (json_int_t)count, "figure",
+                                              json_real(figure), bound, limit, "held", has_held));
 }
 
 static double share_of(size_t part, size_t whole)
@@ -227,7 +228,7 @@ static void judge_cases(json_t *criteria, const json_t *trials)
     g_autoptr(GArray) ideal = errors_of(trials, EVERY_CASE, "ideal_error");
     size_t telling = 0;
     for (unsigned index = 0; index < ideal->len; index++) {
-        telling += values_of(ideal)[index] > TL_OVERHEADS_MATTER;
+        telling += values_of(ideal)[index] > OVERHEADS_MATTER;
     }
     add_criterion(criteria, "overheads_matter", "Cases in which ideal is over 15% wrong",
                   ideal->len, share_of(telling, ideal->len), "at_least", 0.5);
@@ -270,14 +271,14 @@ static json_t *summarise(const json_t *trials)
     g_autoptr(GArray) repeats = errors_of(trials, EVERY_CASE, "repeat_error");
     g_autoptr(GArray) ideal = errors_of(trials, EVERY_CASE, "ideal_error");
     // clang-format off
-    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o}",
+    return json_pack("{s:i, s:o?, s:o?, s:o?, s:o?, s:o?, s:o?}",
         "cases", (int)errors->len,
-        "median_error", number_or_null(median_of(errors)),
-        "worst_error", number_or_null(worst_of(errors)),
-        "median_repeat_error", number_or_null(median_of(repeats)),
-        "worst_repeat_error", number_or_null(worst_of(repeats)),
-        "median_ideal_error", number_or_null(median_of(ideal)),
-        "worst_ideal_error", number_or_null(worst_of(ideal)));
+        "median_error", json_real(median_of(errors)),
+        "worst_error", json_real(worst_of(errors)),
+        "median_repeat_error", json_real(median_of(repeats)),
+        "worst_repeat_error", json_real(worst_of(repeats)),
+        "median_ideal_error", json_real(median_of(ideal)),
+        "worst_ideal_error", json_real(worst_of(ideal)));
     // clang-format on
 }
 

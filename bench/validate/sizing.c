@@ -7,6 +7,7 @@
 
 #include "bench/experiment/failure.h"
 #include "bench/experiment/machines.h"
+#include "bench/report/metrics.h"
 #include "bench/validate/record.h"
 
 #define SIZING_VERSION 1
@@ -134,6 +135,17 @@ json_t *tl_sizing_validate(const tl_sizing_check *check, const tl_validation_opt
     bool is_done =
         outcome != NULL && (options->out == NULL || store(check, outcome, options->out, error));
     return is_done ? json_incref(outcome) : NULL;
+}
+
+const char *tl_sizing_verdict(const json_t *row)
+{
+    return json_is_true(json_object_get(row, "held")) ? "held" : "MISSED";
+}
+
+void tl_sizing_add_share(tl_table *table, const json_t *object, const char *key)
+{
+    tl_table_cell(table, "%.1f%% (%.0f–%.0f)", 100 * tl_member_number(object, key),
+                  100 * tl_member_number(object, "low"), 100 * tl_member_number(object, "high"));
 }
 
 char *tl_sizing_text(const tl_sizing_check *check, const json_t *outcome)

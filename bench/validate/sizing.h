@@ -3,6 +3,7 @@
 #ifndef TASKLAB_BENCH_VALIDATE_SIZING_H
 #define TASKLAB_BENCH_VALIDATE_SIZING_H
 
+#include "bench/report/table.h"
 #include "bench/tune/rig.h"
 #include "bench/validate/validation.h"
 
@@ -49,6 +50,10 @@ bool tl_sizing_prepare(const tl_sizing_check *check, const tl_validation_options
 /* Returns an object with `held` and `cases`, and stores it if the options name a folder. */
 json_t *tl_sizing_validate(const tl_sizing_check *check, const tl_validation_options *options,
                            bool measured, GError **error);
+
+/* For a check's tables: "held" or "MISSED"; and the share at `key` with its `low` and `high`. */
+const char *tl_sizing_verdict(const json_t *row);
+void tl_sizing_add_share(tl_table *table, const json_t *object, const char *key);
 
 /* The caller frees it. */
 char *tl_sizing_text(const tl_sizing_check *check, const json_t *outcome);

@@ -1,7 +1,7 @@
 /* What the checks against theory share: a way to run many simulations, and the rules of agreement.
  *
- * A lab keeps its first error and does nothing after it. Its results are then NULL, and read as 0,
- * so a check need not look for errors.
+ * A lab keeps its first error and does nothing after it. Its results are then NULL, and read as 0
+ * or NaN, so a check need not look for errors.
  */
 #ifndef TASKLAB_BENCH_VALIDATE_THEORY_LAB_H
 #define TASKLAB_BENCH_VALIDATE_THEORY_LAB_H

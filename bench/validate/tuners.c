@@ -2,7 +2,6 @@
 #include "bench/validate/sizing.h"
 
 #include "bench/report/metrics.h"
-#include "bench/report/table.h"
 
 /* How far the best tuner may trail the best fixed size. */
 #define TUNER_TOLERANCE 0.10
@@ -59,9 +58,10 @@ static bool race(const GPtrArray *rigs, const GPtrArray *curves, unsigned best_s
     return true;
 }
 
+/* Each contender starts from one size alone. */
 static const tl_size *runs_of(const GPtrArray *curves, unsigned contender)
 {
-    return ((const tl_curve *)curves->pdata[contender])->sizes->pdata[0];
+    return tl_curve_smallest(curves->pdata[contender]);
 }
 
 static json_t *judge_race(const GPtrArray *curves, const tl_measure *measure)
@@ -112,8 +112,7 @@ static void append_case(GString *text, const json_t *row)
 {
     const tl_measure *measure = tl_measure_find(tl_workload_measures, tl_json_text(row, "measure"));
     g_autofree char *caption =
-        g_strdup_printf("\n%s: %s", tl_json_text(row, "workload"),
-                        json_is_true(json_object_get(row, "held")) ? "held" : "MISSED");
+        g_strdup_printf("\n%s: %s", tl_json_text(row, "workload"), tl_sizing_verdict(row));
     g_autoptr(tl_table) table = tl_table_new(caption);
     tl_table_column(table, "tuner", TL_ALIGN_LEFT);
     tl_table_column(table, measure->noun, TL_ALIGN_RIGHT);
@@ -125,8 +124,7 @@ static void append_case(GString *text, const json_t *row)
         tl_table_cell(table, "%s", tl_json_text(tuner, "tuner"));
         tl_table_cell(table, "%s",
                       tl_quantity_of(tl_member_number(tuner, "value"), measure->unit).text);
-        tl_table_cell(table, "%.1f%% (%.0f–%.0f)", 100 * tl_member_number(tuner, "beside_fixed"),
-                      100 * tl_member_number(tuner, "low"), 100 * tl_member_number(tuner, "high"));
+        tl_sizing_add_share(table, tuner, "beside_fixed");
         tl_table_cell(table, "%.1f", tl_member_number(tuner, "mean_threads"));
         tl_table_cell(table, "%s",
                       tl_quantity_of(tl_member_number(tuner, "cpu_ns"), tl_cpu_measure.unit).text);

@@ -14,10 +14,11 @@ enum {
     STEP_PERCENT
 };
 
+/* In readings. */
 enum {
     SHORTEST_REST = 2,
-    LONGEST_REST = 256
-}; /* In readings. */
+    LONGEST_REST = 256,
+};
 
 enum {
     STEEP_PERCENT = 15, /* By which a gain may fall short of the pool's growth. */

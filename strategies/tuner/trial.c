@@ -15,12 +15,12 @@ enum {
 };
 
 enum {
-    SHIFTED_READINGS = 3
-}; /* In a row, before it believes that the load has changed. */
+    SHIFTED_READINGS = 3, /* In a row, before it believes that the load has changed. */
+};
 
 const tl_strategy tl_tuner_strategy = {
     .name = "trial",
-    .summary = "Try each size, keep the best, try again when the load changes",
+    .summary = "Halve from the most, keep the best, try again when the load changes",
     .properties = TL_RESIZES,
     .parameters =
         {
