@@ -12,7 +12,7 @@
 
 #include "bench/calibrate/layout.h"
 #include "bench/calibrate/probes.h"
-#include "bench/experiment/machines.h"
+#include "bench/experiment/here.h"
 
 #define BUDGET_NS (15 * TL_SECOND)
 #define BRIEF_IDLE_NS (50 * TL_MICROSECOND)

@@ -6,7 +6,7 @@
  * player's share apart from the worker loop's.
  */
 #include "bench/calibrate/calibration.h"
-#include "bench/experiment/machines.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/solo.h"
 
 enum {

@@ -7,8 +7,8 @@
 #include <sys/resource.h>
 
 #include "bench/experiment/failure.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/job.h"
-#include "bench/experiment/machines.h"
 #include "bench/tune/status.h"
 
 enum {

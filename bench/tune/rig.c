@@ -5,7 +5,9 @@
 
 #include "bench/experiment/execute.h"
 #include "bench/experiment/failure.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/run.h"
+#include "bench/experiment/solo.h"
 #include "bench/tune/status.h"
 
 enum {
@@ -17,12 +19,16 @@ enum {
 #define RESOLUTION 0.02
 
 struct tl_rig {
-    tl_experiment *experiment;
-    tl_plan *plan;
+    tl_solo *solo;
     unsigned jobs;
     bool is_warm;
     tl_scene scene;
 };
+
+static const tl_configuration *configuration_of(const tl_rig *rig)
+{
+    return tl_plan_configuration(rig->solo->plan, 0);
+}
 
 static int64_t field_of(const tl_target *target, const char *key)
 {
@@ -33,14 +39,14 @@ static int64_t field_of(const tl_target *target, const char *key)
 
 static void describe_scene(tl_rig *rig)
 {
-    const tl_configuration *configuration = tl_plan_configuration(rig->plan, 0);
+    const tl_configuration *configuration = configuration_of(rig);
     const tl_combination *combination = &configuration->runner.combination;
     const tl_target *target = configuration->target;
     rig->scene = (tl_scene){
         .workload = configuration->subject->name,
         .queue = combination->modules[TL_SLOT_QUEUE]->name,
         .cores = configuration->cores,
-        .repeats = rig->plan->repeats,
+        .repeats = rig->solo->plan->repeats,
         .has_arrivals = configuration->subject->info.last_arrival_ns > 0,
         .resizes = tl_combination_has(combination, TL_SLOT_TUNER, TL_RESIZES),
     };
@@ -51,47 +57,31 @@ static void describe_scene(tl_rig *rig)
     }
 }
 
-static bool prepare(tl_rig *rig, bool measured, GError **error)
+tl_rig *tl_rig_new(const json_t *definition, bool measured, unsigned jobs, GError **error)
 {
-    tl_experiment_resolve(rig->experiment);
-    rig->plan = tl_plan_new(rig->experiment, error);
-    if (rig->plan == NULL || !tl_plan_check_fits_here(rig->plan, error)) {
-        return false;
+    json_auto_t *whole = json_pack("{s:i, s:[s]}", "repeats", TL_TUNE_REPEATS, "tuner", "fixed");
+    json_object_update_new(whole, json_deep_copy(definition));
+    tl_solo *solo = tl_solo_plan(whole, measured, error);
+    if (solo == NULL) {
+        return NULL;
     }
-    if (rig->plan->configurations->len > 1) {
-        return tl_refuse(error, "tune varies the threads alone; tasklab compare takes other lists");
+    g_autoptr(tl_rig) rig = g_new(tl_rig, 1);
+    *rig = (tl_rig){.solo = solo, .jobs = jobs > 0 ? jobs : tl_cores_here()};
+    if (solo->plan->configurations->len > 1) {
+        tl_refuse(error, "tune varies the threads alone; tasklab compare takes other lists");
+        return NULL;
     }
     describe_scene(rig);
     if (!measured) {
-        tl_plan_note_no_effect(rig->plan);
+        tl_plan_note_no_effect(solo->plan);
     }
-    return tl_runners_link(&tl_plan_configuration(rig->plan, 0)->runner, 1, rig->jobs, error);
-}
-
-tl_rig *tl_rig_new(const json_t *definition, bool measured, unsigned jobs, GError **error)
-{
-    json_auto_t *own = json_deep_copy(definition);
-    json_auto_t *defaults =
-        json_pack("{s:[s], s:i, s:[s]}", "modes", measured ? "measured" : "simulated", "repeats",
-                  TL_TUNE_REPEATS, "tuner", "fixed");
-    json_object_update_missing(own, defaults);
-    if (json_object_get(own, "cores") != NULL) {
-        json_object_set(own, "measured_cores", json_object_get(own, "cores"));
-    }
-    tl_rig *rig = g_new0(tl_rig, 1);
-    rig->experiment = tl_experiment_new(own, "tasklab tune");
-    rig->jobs = jobs > 0 ? jobs : tl_cores_here();
-    if (!prepare(rig, measured, error)) {
-        tl_rig_free(rig);
-        return NULL;
-    }
-    return rig;
+    bool is_linked = tl_runners_link(&configuration_of(rig)->runner, 1, rig->jobs, error);
+    return is_linked ? g_steal_pointer(&rig) : NULL;
 }
 
 void tl_rig_free(tl_rig *rig)
 {
-    g_clear_pointer(&rig->plan, tl_plan_free);
-    tl_experiment_free(rig->experiment);
+    tl_solo_free(rig->solo);
     g_free(rig);
 }
 
@@ -116,7 +106,7 @@ static bool keep_line(json_t *line, void *curve, GError **error)
 /* The copy borrows from the plan's own. */
 static tl_configuration at_size(const tl_rig *rig, unsigned threads)
 {
-    tl_configuration configuration = *tl_plan_configuration(rig->plan, 0);
+    tl_configuration configuration = *configuration_of(rig);
     configuration.has_timeline = false;
     configuration.threads = threads;
     if (!rig->scene.resizes) {
@@ -130,7 +120,7 @@ bool tl_rig_run(tl_rig *rig, tl_curve *curve, const GArray *sizes, unsigned roun
 {
     g_autoptr(GArray) configurations = g_array_new(FALSE, FALSE, sizeof(tl_configuration));
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    tl_plan plan = *rig->plan;
+    tl_plan plan = *rig->solo->plan;
     plan.configurations = configurations;
     plan.runs = sizes->len * plan.repeats;
     for (unsigned index = 0; index < sizes->len; index++) {
@@ -167,7 +157,7 @@ static double threads_to_fill_cores(const tl_info *info, unsigned cores)
 bool tl_rig_explore(tl_rig *rig, tl_curve *curve, unsigned fewest, unsigned most, GError **error)
 {
     const tl_scene *scene = &rig->scene;
-    const tl_info *info = &tl_plan_configuration(rig->plan, 0)->subject->info;
+    const tl_info *info = &configuration_of(rig)->subject->info;
     double plenty = fmin(2 * threads_to_fill_cores(info, scene->cores), (double)info->tasks);
     tl_exploration exploration = {
         .fewest = fewest,

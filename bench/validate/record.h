@@ -16,7 +16,4 @@ bool tl_record_prepare(const char *folder, const char *name, GError **error);
 bool tl_record_store(const char *folder, const char *name, const json_t *outcome,
                      const char *tables, GError **error);
 
-/* Puts another file beside the record. */
-bool tl_record_attach(const char *folder, const char *file, const char *text, GError **error);
-
 #endif

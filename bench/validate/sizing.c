@@ -6,6 +6,7 @@
 #include <tasklab/runtime.h>
 
 #include "bench/experiment/failure.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/machines.h"
 #include "bench/report/metrics.h"
 #include "bench/validate/record.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench/experiment/failure.h"
-#include "bench/experiment/machines.h"
+#include "bench/experiment/here.h"
 #include "bench/report/table.h"
 #include "bench/validate/record.h"
 #include "bench/validate/theory_lab.h"

@@ -5,6 +5,8 @@
 
 #include "bench/calibrate/calibration.h"
 #include "bench/experiment/failure.h"
+#include "bench/experiment/files.h"
+#include "bench/experiment/here.h"
 #include "bench/experiment/machines.h"
 #include "bench/validate/cases.h"
 #include "bench/validate/record.h"
@@ -113,7 +115,7 @@ static bool store(const json_t *validation, const char *profile, const char *fol
     bool has_file =
         !tl_target_is_named(profile) && g_file_get_contents(profile, &profile_text, NULL, NULL);
     return tl_record_store(folder, RECORD_NAME, validation, tables, error) &&
-           (!has_file || tl_record_attach(folder, PROFILE_NAME, profile_text, error)) &&
+           (!has_file || tl_write_file(folder, PROFILE_NAME, profile_text, error)) &&
            tl_validation_plot(validation, folder, error);
 }
 
