@@ -15,6 +15,7 @@
 #ifndef TASKLAB_SIM_INPUT_DOCUMENT_H
 #define TASKLAB_SIM_INPUT_DOCUMENT_H
 
+#include "sim/input/names.h"
 #include "sim/input/text.h"
 
 #include <jansson.h>
@@ -23,8 +24,6 @@
 #define TL_DOCUMENT_MAX_BYTES ((size_t)128 << 20)
 #define TL_DOCUMENT_MAX_DEPTH 64
 #define TL_DOCUMENT_MAX_VALUES 10000000 /* Counted as if every alias were written out. */
-
-#define TL_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct tl_document {
     char *path;

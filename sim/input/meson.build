@@ -1,6 +1,6 @@
 # Text, numbers and YAML, as users write them.
 input_dependencies = [dependency('glib-2.0'), dependency('jansson'), dependency('yaml-0.1')]
-input_sources = files('document.c', 'quantity.c', 'text.c', 'yaml_tree.c')
+input_sources = files('document.c', 'names.c', 'quantity.c', 'span.c', 'text.c', 'yaml_tree.c')
 
 input_lib = static_library(
   'tasklab-input',

@@ -1,8 +1,6 @@
 /* Numbers and times as people write them. */
 #include "sim/input/quantity.h"
 
-#define SECOND_NS INT64_C(1000000000)
-
 /* Digits after the nineteenth are dropped: they cannot move a 64-bit result by more than one. */
 #define FULL_DIGITS UINT64_C(1000000000000000000)
 /* An exponent this large already overflows, or rounds to zero. */
@@ -44,10 +42,10 @@ int64_t tl_unit_ns(tl_span name)
         /* The micro sign and the Greek letter look alike. */
         {1000, {"us", "\u00b5s", "\u03bcs", "usec", "micros", "microsecond", "microseconds"}},
         {1000000, {"ms", "msec", "millis", "millisecond", "milliseconds"}},
-        {SECOND_NS, {"s", "sec", "secs", "second", "seconds"}},
-        {60 * SECOND_NS, {"min", "mins", "minute", "minutes"}},
-        {3600 * SECOND_NS, {"h", "hr", "hour", "hours"}},
-        {86400 * SECOND_NS, {"day", "days"}},
+        {TL_SECOND_NS, {"s", "sec", "secs", "second", "seconds"}},
+        {60 * TL_SECOND_NS, {"min", "mins", "minute", "minutes"}},
+        {3600 * TL_SECOND_NS, {"h", "hr", "hour", "hours"}},
+        {TL_DAY_NS, {"day", "days"}},
     };
     for (size_t unit = 0; unit < G_N_ELEMENTS(units); unit++) {
         for (const char *const *known = units[unit].names; *known != NULL; known++) {

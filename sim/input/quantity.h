@@ -9,6 +9,9 @@
 
 #include <stdint.h>
 
+#define TL_SECOND_NS INT64_C(1000000000)
+#define TL_DAY_NS (86400 * TL_SECOND_NS)
+
 typedef enum tl_parse_status {
     TL_PARSED,
     TL_PARSE_MALFORMED,
@@ -18,7 +21,8 @@ typedef enum tl_parse_status {
     TL_PARSE_NOT_WHOLE,
 } tl_parse_status;
 
-/* Completes a sentence that opens with the value, such as "is not a number". */
+/* Completes a sentence that opens with the value, such as "is not a number". For TL_PARSED it
+ * takes the caller to have refused the value, and gives "is out of range". */
 const char *tl_parse_problem(tl_parse_status status);
 
 /* The length of a unit such as "us", "ms" or "Seconds"; 0 if it is none. */

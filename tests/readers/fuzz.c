@@ -2,6 +2,7 @@
  *
  * An input's first line is a suffix, and after a space the value of --columns. The rest is the
  * file. For the suffix "ninja" it is the log, the graph and the dependencies, with form feeds
+ * between them.
  */
 #include "sim/workload/info.h"
 #include "sim/workload/readers/formats.h"
@@ -11,21 +12,16 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static tl_span take_part(tl_span *rest)
-{
-    const char *feed = memchr(rest->start, '\f', rest->length);
-    tl_span part = {rest->start, feed != NULL ? (size_t)(feed - rest->start) : rest->length};
-    *rest = (tl_span){rest->start + part.length, rest->length - part.length};
-    tl_span_skip(rest, "\f");
-    return part;
-}
-
 static bool read_build(tl_span rest, tl_workload *workload, GError **error)
 {
     g_auto(tl_ninja_log) log = {0};
     g_autoptr(tl_builder) builder = tl_builder_new(workload);
-    return tl_ninja_log_parse(take_part(&rest), &log, error) &&
-           tl_ninja_add_graph(take_part(&rest), &log, builder, workload, error) &&
+    tl_span log_text = tl_span_of("");
+    tl_span graph_text = tl_span_of("");
+    tl_span_take_until(&rest, '\f', &log_text);
+    tl_span_take_until(&rest, '\f', &graph_text);
+    return tl_ninja_log_parse(log_text, &log, error) &&
+           tl_ninja_add_graph(graph_text, &log, builder, workload, error) &&
            tl_ninja_add_headers(rest, &log, builder, workload, error) &&
            tl_builder_finish(builder, error);
 }

@@ -53,12 +53,9 @@ static void any_time_survives_being_written_in_seconds(void **state)
 static void files_lose_their_mark(void **state)
 {
     (void)state;
-    const tl_span forms[] = {{"\xEF\xBB\xBFhi", 5}, {"\xFF\xFEh\0i\0", 6}, {"\xFE\xFF\0h\0i", 6}};
-    for (size_t form = 0; form < G_N_ELEMENTS(forms); form++) {
-        g_autoptr(GBytes) text = tl_text_load(write_bytes("marked", forms[form]), 100, NULL);
-        assert_non_null(text);
-        assert_true(tl_span_is(tl_text_span(text), "hi"));
-    }
+    g_autoptr(GBytes) text = tl_text_load(write_text("marked", "\uFEFFhi"), 100, NULL);
+    assert_non_null(text);
+    assert_true(tl_span_is(tl_text_span(text), "hi"));
 }
 
 static void assert_file_refused(const char *path, const char *cause)
@@ -74,6 +71,7 @@ static void unusable_files_are_refused(void **state)
     assert_file_refused(write_text("long", "123456789"), "larger than the limit of 8 bytes");
     assert_file_refused(write_text("blank", " \n"), "empty");
     assert_file_refused(write_bytes("binary", (tl_span){"a\0b", 3}), "not a text file");
+    assert_file_refused(write_bytes("wide", (tl_span){"\xFF\xFEh\0i\0", 6}), "save it as UTF-8");
     assert_file_refused(scratch_folder(), "not a regular file");
     assert_file_refused("no such\nfile", "no such\\x0afile: ");
 }

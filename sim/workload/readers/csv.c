@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define SECOND_NS 1e9
 /* The header is sought in this much of the file, and the notation in this many rows. */
 #define MAX_TITLE_LINES 100
 #define MAX_TITLE_BYTES (256 << 10)
@@ -159,7 +158,7 @@ static bool take_units(tl_csv_trace *file)
             continue;
         }
         tl_span cell = tl_csv_cell_of(file, role);
-        if (strpbrk(cell.start, "0123456789") != NULL) {
+        if (strpbrk(cell.start, TL_DIGITS) != NULL) {
             return false;
         }
         size_t opening = strspn(cell.start, "([");
@@ -251,7 +250,8 @@ static bool read_csv(const tl_input *input, tl_workload *workload, GError **erro
     if (!find_header(&file, error)) {
         return false;
     }
-    file.bare_unit_ns = file.columns.is_azure && !input->unit_is_given ? SECOND_NS : input->unit_ns;
+    file.bare_unit_ns =
+        file.columns.is_azure && !input->unit_is_given ? TL_SECOND_NS : input->unit_ns;
     file.builder = tl_builder_new(workload);
     file.classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     learn_notation(&file);

@@ -6,11 +6,11 @@
 #ifndef TASKLAB_SIM_WORKLOAD_READERS_CSV_CELLS_H
 #define TASKLAB_SIM_WORKLOAD_READERS_CSV_CELLS_H
 
-#include "sim/input/text.h"
+#include "sim/input/span.h"
 
 #include <stdint.h>
 
-#define TL_DAY_NS (INT64_C(86400) * 1000000000)
+#define TL_DIGITS "0123456789"
 
 typedef enum tl_date_order {
     TL_DATE_ORDER_UNKNOWN,

@@ -201,7 +201,7 @@ static bool assign_chosen(header *row, tl_role role, const char *name)
     guint64 number = 0;
     if (g_ascii_string_to_unsigned(name, 10, 1, MAX(row->rows->filled, 1), &number, NULL)) {
         assign(row, role, number - 1);
-        if (role < TL_ROLE_CLASS && strspn(column->name, "0123456789+-.") > 0) {
+        if (role < TL_ROLE_CLASS && strspn(column->name, TL_DIGITS "+-.") > 0) {
             row->columns->is_data = true;
             *column = (tl_column){.present = true, .index = number - 1};
             g_snprintf(column->name, sizeof column->name, "column %s", name);

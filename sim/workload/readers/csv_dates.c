@@ -8,8 +8,6 @@
 #include <string.h>
 #include <time.h>
 
-#define SECOND_NS INT64_C(1000000000)
-#define DIGITS "0123456789"
 /* GLib counts days from 1 January of the year 1, which is day 1. */
 #define JULIAN_DAY_OF_1970 719163
 /* Nanoseconds from these years to 1970 fit in 64 bits, with room to add to them. */
@@ -31,7 +29,7 @@ static const char *const compact_dates[] = {"%Y%m%d", NULL};
 /* As in 20251231T235959. */
 static bool is_compact(const char *text)
 {
-    return strspn(text, DIGITS) == 8 && text[8] == 'T';
+    return strspn(text, TL_DIGITS) == 8 && text[8] == 'T';
 }
 
 /* Returns where the date ends, or NULL if no format gives a day that exists. */
@@ -60,8 +58,8 @@ static const char *take_date(const char *text, const char *const *formats, int64
 bool tl_cell_is_calendar(tl_span cell)
 {
     const char *text = cell.start;
-    size_t digits = strspn(text, DIGITS);
-    if (!g_ascii_isalnum(text[0]) || strpbrk(text, DIGITS) == NULL) {
+    size_t digits = strspn(text, TL_DIGITS);
+    if (!g_ascii_isalnum(text[0]) || strpbrk(text, TL_DIGITS) == NULL) {
         return false;
     }
     if (strpbrk(text, ":/") != NULL || (digits > 0 && text[digits] == '-') || is_compact(text)) {
@@ -90,7 +88,7 @@ static const char *take_fraction(const char *text, int64_t *clock_ns)
     if ((*text != '.' && *text != ',') || !g_ascii_isdigit(text[1])) {
         return text;
     }
-    int64_t place_ns = SECOND_NS;
+    int64_t place_ns = TL_SECOND_NS;
     for (text++; g_ascii_isdigit(*text); text++) {
         place_ns /= 10;
         *clock_ns += (*text - '0') * place_ns;
@@ -102,7 +100,7 @@ static const char *take_fraction(const char *text, int64_t *clock_ns)
  * time. Seconds are optional only after a date: a lone 12:30 may as well be minutes and seconds. */
 static const char *take_clock(const char *text, bool follows_date, int64_t *clock_ns)
 {
-    size_t digits = strspn(text, DIGITS);
+    size_t digits = strspn(text, TL_DIGITS);
     struct tm parts = {0};
     int64_t hours = 0;
     const char *end = NULL;
@@ -119,7 +117,7 @@ static const char *take_clock(const char *text, bool follows_date, int64_t *cloc
     if (end == NULL || (follows_date && hours > 24)) {
         return NULL;
     }
-    *clock_ns = (parts.tm_min * 60 + parts.tm_sec) * SECOND_NS;
+    *clock_ns = (parts.tm_min * 60 + parts.tm_sec) * TL_SECOND_NS;
     end = take_fraction(end, clock_ns);
 
     const char *word = end + strspn(end, " ");
@@ -128,7 +126,7 @@ static const char *take_clock(const char *text, bool follows_date, int64_t *cloc
         hours = hours % 12 + (is_afternoon ? 12 : 0);
         end = word + 2;
     }
-    *clock_ns += hours * 3600 * SECOND_NS;
+    *clock_ns += hours * 3600 * TL_SECOND_NS;
     return end;
 }
 
@@ -156,7 +154,7 @@ static bool add_time_of_day(const char *text, tl_cell_time *time)
     }
     struct tm parts = {0};
     text = strptime(text, "%z", &parts);
-    time->ns -= parts.tm_gmtoff * SECOND_NS;
+    time->ns -= parts.tm_gmtoff * TL_SECOND_NS;
     return text != NULL && *text == '\0';
 }
 
@@ -166,7 +164,7 @@ const char *tl_cell_parse_calendar(const tl_notation *notation, tl_span cell, tl
     if (strlen(text) != cell.length) {
         return NOT_A_DATE;
     }
-    if (text[strspn(text, DIGITS)] == ':') {
+    if (text[strspn(text, TL_DIGITS)] == ':') {
         time->form = TL_FORM_CLOCK;
         const char *end = take_clock(text, false, &time->ns);
         return end != NULL && *end == '\0' ? NULL : "is not hours:minutes:seconds";

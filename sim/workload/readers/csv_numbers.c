@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define MAX_NUMBER_BYTES 128
-#define DIGITS "0123456789"
 
 /* What a number's points and commas say about the decimal mark. */
 typedef struct marks {
@@ -32,7 +31,7 @@ static marks find_marks(const char *text)
     }
     size_t before = (size_t)(first - text);
     bool could_group = before >= 1 && before <= 3 && text[0] != '0' &&
-                       strspn(first + 1, DIGITS) == 3 && g_ascii_tolower(first[4]) != 'e';
+                       strspn(first + 1, TL_DIGITS) == 3 && g_ascii_tolower(first[4]) != 'e';
     return could_group ? (marks){.doubtful = *first} : (marks){.decimal = *first};
 }
 
@@ -40,7 +39,7 @@ void tl_notation_learn(tl_notation *notation, tl_span cell)
 {
     if (tl_cell_is_calendar(cell)) {
         tl_notation_learn_date(notation, cell);
-    } else if (notation->decimal_mark == 0 && strspn(cell.start, DIGITS "+-.,") > 0) {
+    } else if (notation->decimal_mark == 0 && strspn(cell.start, TL_DIGITS "+-.,") > 0) {
         notation->decimal_mark = find_marks(cell.start).decimal;
     }
 }
@@ -73,7 +72,7 @@ static bool skip_group_mark(tl_span *rest, char decimal_mark)
     };
     for (size_t index = 0; index < G_N_ELEMENTS(spellings); index++) {
         tl_span after = *rest;
-        if (tl_span_skip(&after, spellings[index]) && strspn(after.start, DIGITS) == 3) {
+        if (tl_span_skip(&after, spellings[index]) && strspn(after.start, TL_DIGITS) == 3) {
             *rest = after;
             return true;
         }
@@ -117,7 +116,7 @@ static const char *parse_period(tl_span rest, int64_t *length_ns)
     } parts[] = {{"H", 3600e9}, {"M", 60e9}, {"S", 1e9}};
     *length_ns = 0;
     for (size_t index = 0; index < G_N_ELEMENTS(parts); index++) {
-        tl_span number = {rest.start, strspn(rest.start, DIGITS ".")};
+        tl_span number = {rest.start, strspn(rest.start, TL_DIGITS ".")};
         tl_span after = {rest.start + number.length, rest.length - number.length};
         int64_t part_ns = 0;
         if (tl_span_skip(&after, parts[index].letter) &&
@@ -149,7 +148,7 @@ const char *tl_cell_parse(tl_notation *notation, tl_span cell, double bare_unit_
     if (tl_cell_is_calendar(cell)) {
         return tl_cell_parse_calendar(notation, cell, time);
     }
-    if (strpbrk(cell.start, DIGITS) == NULL) {
+    if (strpbrk(cell.start, TL_DIGITS) == NULL) {
         return tl_parse_problem(TL_PARSE_MALFORMED);
     }
     if (tl_span_skip(&cell, "PT")) {

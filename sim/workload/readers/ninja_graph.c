@@ -50,13 +50,11 @@ static void free_vertex(void *pointer)
 /* Takes a quoted id off the front of *line. */
 static vertex *take_vertex(build_graph *graph, tl_span *line)
 {
-    const char *quote = tl_span_skip(line, "\"") ? memchr(line->start, '"', line->length) : NULL;
-    if (quote == NULL) {
+    tl_span quoted;
+    if (!tl_span_skip(line, "\"") || !tl_span_take_until(line, '"', &quoted)) {
         return NULL;
     }
-    size_t length = (size_t)(quote - line->start);
-    g_autofree char *id = g_strndup(line->start, length);
-    *line = (tl_span){quote + 1, line->length - length - 1};
+    g_autofree char *id = g_strndup(quoted.start, quoted.length);
     vertex *found = g_hash_table_lookup(graph->by_id, id);
     if (found == NULL) {
         found = g_new0(vertex, 1);

@@ -26,23 +26,12 @@ static char *copy_path(tl_span path)
     return g_strdelimit(g_strndup(path.start, path.length), "\\", '/');
 }
 
-static bool take_field(tl_span *rest, tl_span *field)
-{
-    const char *tab = memchr(rest->start, '\t', rest->length);
-    if (tab == NULL) {
-        return false;
-    }
-    *field = (tl_span){rest->start, (size_t)(tab - rest->start)};
-    *rest = (tl_span){tab + 1, rest->length - field->length - 1};
-    return true;
-}
-
 /* Start, end, the output's time stamp, the output, and a hash of the command. */
 static bool add_entry(tl_span rest, tl_ninja_log *log)
 {
     tl_span fields[4];
     for (size_t index = 0; index < G_N_ELEMENTS(fields); index++) {
-        if (!take_field(&rest, &fields[index])) {
+        if (!tl_span_take_until(&rest, '\t', &fields[index])) {
             return false;
         }
     }

@@ -34,9 +34,9 @@ static bool next_line(stg_file *file)
     tl_span line;
     while (tl_span_next_line(&file->rest, &line)) {
         file->line++;
-        const char *comment = memchr(line.start, '#', line.length);
-        line.length = comment != NULL ? (size_t)(comment - line.start) : line.length;
-        file->words = tl_span_trim(line);
+        tl_span before_comment = line;
+        tl_span_take_until(&line, '#', &before_comment);
+        file->words = tl_span_trim(before_comment);
         if (file->words.length > 0) {
             return true;
         }

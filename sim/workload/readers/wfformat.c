@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "sim/workload/builder.h"
-#include "sim/workload/reader.h"
+#include "sim/workload/readers/formats.h"
 #include "sim/workload/units.h"
 
 typedef struct layout {
@@ -196,16 +196,13 @@ static bool read_workflow(const json_t *root, const tl_input *input, tl_workload
 static bool read_wfformat(const tl_input *input, tl_workload *workload, GError **error)
 {
     json_error_t cause;
-    json_t *root = json_loadb(input->text, input->length,
-                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &cause);
+    json_auto_t *root = json_loadb(input->text, input->length,
+                                   JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &cause);
     if (root == NULL) {
-        bool is_cut = json_error_code(&cause) == json_error_premature_end_of_input;
-        return tl_workload_fail(error, "line %d: %s: %s", cause.line,
-                                is_cut ? "the JSON is truncated" : "invalid JSON", cause.text);
+        return TL_FAIL_AT(error, (size_t)MAX(cause.line, 0), "the JSON is truncated or invalid: %s",
+                          cause.text);
     }
-    bool is_read = read_workflow(root, input, workload, error);
-    json_decref(root);
-    return is_read;
+    return read_workflow(root, input, workload, error);
 }
 
 static bool recognises_wfformat(const tl_input *input)

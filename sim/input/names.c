@@ -1,0 +1,45 @@
+/* Finds the name that a misspelling meant. */
+#include "sim/input/names.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* How much of a word is compared with the known names. */
+#define COMPARED_LETTERS 64
+
+/* Levenshtein's distance, one row of the table at a time. */
+static size_t edits_between(const char *word, const char *name)
+{
+    size_t length = strnlen(word, COMPARED_LETTERS);
+    size_t row[COMPARED_LETTERS + 1];
+    for (size_t column = 0; column <= length; column++) {
+        row[column] = column;
+    }
+    for (const char *letter = name; *letter != '\0'; letter++) {
+        size_t diagonal = row[0]++;
+        for (size_t column = 1; column <= length; column++) {
+            bool same = g_ascii_tolower(word[column - 1]) == g_ascii_tolower(*letter);
+            size_t by_replacing = diagonal + (same ? 0 : 1);
+            size_t by_inserting = MIN(row[column], row[column - 1]) + 1;
+            diagonal = row[column];
+            row[column] = MIN(by_replacing, by_inserting);
+        }
+    }
+    return row[length];
+}
+
+const char *tl_nearest_name(const char *word, const char *const *names)
+{
+    const char *nearest = NULL;
+    size_t fewest_edits = SIZE_MAX;
+    for (; *names != NULL; names++) {
+        size_t edits = edits_between(word, *names);
+        if (edits < fewest_edits) {
+            fewest_edits = edits;
+            nearest = *names;
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,12 @@
+/* Lists of the names that a user may write, and the one that a misspelling meant. */
+#ifndef TASKLAB_SIM_INPUT_NAMES_H
+#define TASKLAB_SIM_INPUT_NAMES_H
+
+#include <stddef.h>
+
+#define TL_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The fewest edits away from `word` among names, which end with NULL; NULL if there are none. */
+const char *tl_nearest_name(const char *word, const char *const *names);
+
+#endif
