@@ -23,10 +23,10 @@
 /* Whether the user gave the parameter. */
 bool tl_argument_is_given(const tl_arguments *arguments, const char *name);
 
-/* Each is 0 for a parameter that is unset, or that the generator does not have. */
+/* Each is 0 for a parameter that is unset, or that the generator does not have. A word's
+ * count is its index. */
 double tl_argument_number(const tl_arguments *arguments, const char *name);
-uint32_t tl_argument_count(const tl_arguments *arguments,
-                           const char *name); /* Or a word's index. */
+uint32_t tl_argument_count(const tl_arguments *arguments, const char *name);
 int64_t tl_argument_ns(const tl_arguments *arguments, const char *name);
 
 tl_duration tl_argument_compute(const tl_arguments *arguments);

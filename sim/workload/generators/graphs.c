@@ -4,7 +4,7 @@
 #include "sim/workload/generators/arguments.h"
 
 #define NO_TASK UINT32_MAX
-#define MOST TL_MAX_TABLE_TASKS
+#define SIZE(name, standard, summary) TL_COUNT(name, standard, 1, TL_MAX_TABLE_TASKS, summary)
 
 /* Keeps the first error, so that a shape can be written without a check after every step. */
 typedef struct drawing {
@@ -82,8 +82,8 @@ const tl_generator tl_chain_generator = {
     "tasks that each wait for the one before",
     make_chain,
     {
-        TL_COUNT("tasks", "100000", 1, MOST, "how many"),
-        TL_COUNT("chains", "1", 1, MOST, "independent chains that share them"),
+        SIZE("tasks", "100000", "how many"),
+        SIZE("chains", "1", "independent chains that share them"),
         TL_COMPUTE("1us", "constant"),
     },
 };
@@ -141,8 +141,8 @@ const tl_generator tl_stencil_generator = {
     "a row of cells stepped in time; each needs itself and both neighbours from the step before",
     make_stencil,
     {
-        TL_COUNT("width", "64", 1, MOST, "cells"),
-        TL_COUNT("steps", "500", 1, MOST, "steps in time"),
+        SIZE("width", "64", "cells"),
+        SIZE("steps", "500", "steps in time"),
         TL_COMPUTE("10us", "constant"),
     },
 };
@@ -178,7 +178,7 @@ const tl_generator tl_fft_generator = {
     "fft",
     "the butterfly graph of a fast Fourier transform",
     make_fft,
-    {TL_COUNT("n", "1024", 1, MOST, "points: a power of two"), TL_COMPUTE("10us", "constant")},
+    {SIZE("n", "1024", "points: a power of two"), TL_COMPUTE("10us", "constant")},
 };
 
 /* Adds a task that updates a tile from two others, given the tasks that last wrote each. */
@@ -261,9 +261,9 @@ const tl_generator tl_layered_generator = {
     "a random graph in layers; each task draws its parents from the layer before",
     make_layered,
     {
-        TL_COUNT("layers", "100", 1, MOST, "how many"),
-        TL_COUNT("width", "64", 1, MOST, "tasks in a layer"),
-        TL_COUNT("parents", "2", 0, MOST, "draws for each task"),
+        SIZE("layers", "100", "how many"),
+        SIZE("width", "64", "tasks in a layer"),
+        TL_COUNT("parents", "2", 0, TL_MAX_TABLE_TASKS, "draws for each task"),
         TL_COMPUTE("100us", "exp"),
     },
 };
@@ -299,8 +299,8 @@ const tl_generator tl_permits_generator = {
     "a game frame's shape, played as a permit chain: wide stages with one task between each two",
     make_permits,
     {
-        TL_COUNT("stages", "200", 1, MOST, "how many"),
-        TL_COUNT("width", "256", 1, MOST, "tasks in a stage"),
+        SIZE("stages", "200", "how many"),
+        SIZE("width", "256", "tasks in a stage"),
         TL_COMPUTE("2us", "uniform"),
     },
 };

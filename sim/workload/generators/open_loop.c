@@ -23,6 +23,15 @@ bool tl_add_open_loop(const tl_arguments *arguments, tl_workload *workload, cons
     return true;
 }
 
+#define DEADLINE TL_TIME("deadline", NULL, 1, "to end by, from the arrival")
+#define BLOCK(mean) TL_TIME("block", mean, 0, "the mean of a blocking phase, distributed likewise")
+
+static tl_duration block_of(const tl_arguments *arguments)
+{
+    return (tl_duration){tl_argument_ns(arguments, "block"),
+                         tl_argument_compute(arguments).distribution};
+}
+
 static const char *const spacings[] = {"poisson", "even", "at-once", NULL};
 static const tl_arrivals spacing_kinds[] = {TL_POISSON, TL_EVEN, TL_AT_ONCE};
 
@@ -31,7 +40,7 @@ static bool make_requests(const tl_arguments *arguments, tl_workload *workload, 
     tl_class class = {
         .name = "requests",
         .compute = tl_argument_compute(arguments),
-        .block = {tl_argument_ns(arguments, "block"), tl_argument_count(arguments, "service")},
+        .block = block_of(arguments),
         .deadline_ns = tl_argument_ns(arguments, "deadline"),
         .timeout_ns = tl_argument_ns(arguments, "timeout"),
         .failure = tl_argument_number(arguments, "fail"),
@@ -51,8 +60,6 @@ static bool make_requests(const tl_arguments *arguments, tl_workload *workload, 
     return true;
 }
 
-#define BLOCK(mean) TL_TIME("block", mean, 0, "the mean of a blocking phase, distributed likewise")
-
 const tl_generator tl_requests_generator = {
     "requests",
     "independent requests that arrive whether or not the pool keeps up",
@@ -63,9 +70,9 @@ const tl_generator tl_requests_generator = {
         BLOCK("0"),
         TL_WORD("arrivals", "poisson", spacings, "how they are spaced"),
         TL_SUBMITTERS("1"),
-        TL_TIME("deadline", NULL, 1, "to end by, from the arrival"),
+        DEADLINE,
         TL_TIME("timeout", NULL, 1, "when the caller gives up"),
-        TL_NUMBER("fail", "0", 0, 1, "the share that fail"),
+        TL_FAILURES("0", "the share that fail"),
         TL_NUMBER("cancel", "0", 0, 1, "the share that are cancelled unless they start in time"),
         TL_TIME("patience", "1ms", 0, "how long those may wait"),
     },
@@ -97,8 +104,7 @@ static bool make_phases(const tl_arguments *arguments, tl_workload *workload, GE
     tl_class computing = {.name = "computing", .compute = tl_argument_compute(arguments)};
     tl_class blocking = computing;
     blocking.name = "blocking";
-    blocking.block =
-        (tl_duration){tl_argument_ns(arguments, "block"), computing.compute.distribution};
+    blocking.block = block_of(arguments);
     tl_workload_add_class(workload, &computing);
     tl_workload_add_class(workload, &blocking);
     uint32_t phases = tl_argument_count(arguments, "phases");
@@ -124,7 +130,7 @@ const tl_generator tl_phases_generator = {
     {
         TL_COUNT("phases", "4", 1, TL_MAX_SOURCES, "how many"),
         TL_TIME("length", "2s", 1, "of each"),
-        TL_NUMBER("load", "0.5", 1e-6, 1e6, "the share of the cores that computing fills"),
+        TL_LOAD("0.5", "the share of the cores that computing fills"),
         TL_COMPUTE("200us", "exp"),
         BLOCK("800us"),
     },
@@ -161,18 +167,17 @@ const tl_generator tl_priorities_generator = {
         TL_COUNT("classes", "3", 1, TL_MAX_CLASSES, "how many streams"),
         TL_COUNT("step", "10", 0, 1e6, "between their priorities"),
         TL_COMPUTE("100us", "exp"),
-        TL_TIME("deadline", NULL, 1, "to end by, from the arrival"),
+        DEADLINE,
         TL_COUNT("registered", "0", 0, TL_MAX_INSTANCES, "registered tasks in a class; 0 spawns"),
     },
 };
 
 static bool make_fanout(const tl_arguments *arguments, tl_workload *workload, GError **error)
 {
-    tl_class call = {
-        .name = "calls",
-        .compute = tl_argument_compute(arguments),
-        .block = {tl_argument_ns(arguments, "block"), tl_argument_count(arguments, "service")},
-        .timeout_ns = tl_argument_ns(arguments, "timeout")};
+    tl_class call = {.name = "calls",
+                     .compute = tl_argument_compute(arguments),
+                     .block = block_of(arguments),
+                     .timeout_ns = tl_argument_ns(arguments, "timeout")};
     tl_class request = {.name = "requests",
                         .compute.mean_ns = tl_argument_ns(arguments, "own"),
                         .children = {.shape = TL_REGULAR,

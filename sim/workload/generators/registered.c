@@ -25,7 +25,7 @@ const tl_generator tl_registry_generator = {
     {
         TL_TASKS("20000"),
         TL_SUBMITTERS("8"),
-        TL_NUMBER("rate", NULL, 1e-6, 1e12, "arrivals per second; without it, as fast as they can"),
+        TL_RATE("arrivals per second; without it, as fast as they can"),
         TL_COUNT("registered", "1000", 1, TL_MAX_INSTANCES, "tasks that stay registered"),
         TL_NUMBER("churn", "0.1", 0, 1, "the share of requests that create and remove their task"),
         TL_COUNT("lookups", "16", 0, TL_MAX_INSTANCES, "reads of the registry with each request"),
@@ -76,7 +76,7 @@ const tl_generator tl_failures_generator = {
     make_failures,
     {
         TL_OPEN_LOOP("20000", "0.95"),
-        TL_NUMBER("fail", "0.6", 0, 1, "the share of the flaky stream that fails"),
+        TL_FAILURES("0.6", "the share of the flaky stream that fails"),
         TL_COMPUTE("100us", "exp"),
     },
 };
@@ -112,13 +112,16 @@ const tl_generator tl_backlog_generator = {
     },
 };
 
-static void add_periodic(tl_workload *workload, const tl_class *class, int64_t period_ns,
-                         int64_t duration_ns)
+#define LENGTH(time) TL_TIME("length", time, 1, "how long they tick")
+
+/* Each request is due by the next tick, so the class's deadline is its period. */
+static void add_periodic(const tl_arguments *arguments, tl_workload *workload,
+                         const tl_class *class)
 {
     tl_source source = {.class_index = tl_workload_add_class(workload, class),
                         .arrivals = TL_PERIODIC,
-                        .period_ns = period_ns,
-                        .duration_ns = duration_ns};
+                        .period_ns = class->deadline_ns,
+                        .duration_ns = tl_argument_ns(arguments, "length")};
     tl_workload_add_source(workload, &source);
 }
 
@@ -136,7 +139,7 @@ static bool make_periodic(const tl_arguments *arguments, tl_workload *workload, 
                           .compute = tl_argument_compute(arguments),
                           .deadline_ns = multiple * shortest_ns,
                           .registration.instances = 1};
-        add_periodic(workload, &class, class.deadline_ns, tl_argument_ns(arguments, "length"));
+        add_periodic(arguments, workload, &class);
     }
     return true;
 }
@@ -148,7 +151,7 @@ const tl_generator tl_periodic_generator = {
     {
         TL_COUNT("count", "16", 1, TL_MAX_CLASSES, "how many tasks"),
         TL_TIME("period", "1ms", 1, "the shortest"),
-        TL_TIME("length", "2s", 1, "how long they tick"),
+        LENGTH("2s"),
         TL_COMPUTE("500us", "constant"),
     },
 };
@@ -159,13 +162,12 @@ static bool make_pipeline(const tl_arguments *arguments, tl_workload *workload, 
     enum {
         BUS_KEY
     };
-    int64_t period_ns = tl_argument_ns(arguments, "period");
     uint32_t stages = tl_argument_count(arguments, "stages");
     for (uint32_t stage = 0; stage < stages; stage++) {
         g_autofree char *name = g_strdup_printf("stage %u", stage + 1);
         tl_class class = {.name = name,
                           .compute = tl_argument_compute(arguments),
-                          .deadline_ns = period_ns,
+                          .deadline_ns = tl_argument_ns(arguments, "period"),
                           .failure = tl_argument_number(arguments, "fail"),
                           .registration.rules = TL_CLASS_EVERY_RULE};
         if (stage == 0 || stage == stages - 1) {
@@ -175,7 +177,7 @@ static bool make_pipeline(const tl_arguments *arguments, tl_workload *workload, 
             class.registration.dependencies = (tl_links){1, {stage - 1}};
             class.registration.freshness_ns = tl_argument_ns(arguments, "fresh");
         }
-        add_periodic(workload, &class, period_ns, tl_argument_ns(arguments, "length"));
+        add_periodic(arguments, workload, &class);
     }
     return true;
 }
@@ -188,8 +190,8 @@ const tl_generator tl_pipeline_generator = {
         TL_COUNT("stages", "4", 1, TL_MAX_CLASSES, "how many"),
         TL_TIME("period", "1ms", 1, "of every stage, and its deadline"),
         TL_TIME("fresh", "300us", 0, "the oldest result that counts; 0 for any"),
-        TL_TIME("length", "1s", 1, "how long they tick"),
-        TL_NUMBER("fail", "0.01", 0, 1, "the share of runs that fail"),
+        LENGTH("1s"),
+        TL_FAILURES("0.01", "the share of runs that fail"),
         TL_COMPUTE("100us", "uniform"),
     },
 };
