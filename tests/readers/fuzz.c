@@ -33,7 +33,7 @@ static bool read_file(const tl_input *input, tl_workload *workload, GError **err
             return (*reader)->read(input, workload, error);
         }
     }
-    return TL_FAIL_AT(error, 0, "unknown format");
+    return tl_workload_fail(error, "unknown format");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -23,6 +23,7 @@ int run_csv_tests(void);
 int run_graph_tests(void);
 int run_ninja_tests(void);
 int run_property_tests(void);
+int run_public_tests(void);
 int run_recording_tests(void);
 int run_scenario_tests(void);
 

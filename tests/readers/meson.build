@@ -17,6 +17,7 @@ test(
     'test_graphs.c',
     'test_ninja.c',
     'test_properties.c',
+    'test_public.c',
     'test_readers.c',
     'test_recording.c',
     'test_scenario.c',

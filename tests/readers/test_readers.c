@@ -7,6 +7,7 @@ int main(void)
     failures += run_graph_tests();
     failures += run_ninja_tests();
     failures += run_property_tests();
+    failures += run_public_tests();
     failures += run_recording_tests();
     failures += run_scenario_tests();
     return failures == 0 ? 0 : 1;

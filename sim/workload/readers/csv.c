@@ -57,7 +57,7 @@ static bool find_header(tl_csv_trace *file, GError **error)
         }
     }
     if (likeliest == NULL) {
-        return TL_FAIL_AT(error, 0, "no header in the first %d lines", MAX_TITLE_LINES);
+        return tl_workload_fail(error, "no header in the first %d lines", MAX_TITLE_LINES);
     }
     g_propagate_error(error, g_steal_pointer(&likeliest));
     return false;
@@ -211,7 +211,8 @@ static bool read_rows(tl_csv_trace *file, GError **error)
     if (file->rows->problem != NULL) {
         return TL_FAIL_AT(error, file->rows->line, "%s", file->rows->problem);
     }
-    return tl_builder_count(file->builder) > 0 || TL_FAIL_AT(error, 0, "no rows follow the header");
+    return tl_builder_count(file->builder) > 0 ||
+           tl_workload_fail(error, "no rows follow the header");
 }
 
 static void add_notes(const tl_csv_trace *file)

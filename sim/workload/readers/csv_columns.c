@@ -1,14 +1,11 @@
 /* Which column of a trace holds what. */
 #include "sim/workload/readers/csv_columns.h"
 
-#include "sim/input/document.h"
+#include "sim/input/names.h"
 #include "sim/input/quantity.h"
 #include "sim/workload/readers/formats.h"
 
 #include <string.h>
-
-const char *const tl_role_names[] = {"arrival", "start", "end",      "date", "duration",
-                                     "block",   "class", "priority", NULL};
 
 /* Names as plain_name() gives them. A role takes a column from its first list that has one. */
 static const struct {
@@ -68,73 +65,6 @@ static char *plain_name(tl_span name, int64_t *unit_ns)
         }
     }
     return g_string_free(plain, FALSE);
-}
-
-static bool parse_notation(const char *key, const char *value, tl_notation *notation,
-                           GError **error)
-{
-    bool is_decimal = strcmp(key, "decimal") == 0;
-    const char *const *words = is_decimal ? TL_NAMES("point", "comma") : TL_NAMES("dmy", "mdy");
-    if (!g_strv_contains(words, value)) {
-        return TL_FAIL_AT(error, 0, "--columns: %s is %s or %s", key, words[0], words[1]);
-    }
-    bool is_first = strcmp(value, words[0]) == 0;
-    if (is_decimal) {
-        notation->decimal_mark = is_first ? '.' : ',';
-    } else {
-        notation->date_order = is_first ? TL_DAY_FIRST : TL_MONTH_FIRST;
-    }
-    return true;
-}
-
-static bool parse_choice(char *item, tl_column_choices *choices, GError **error)
-{
-    char *equals = strchr(item, '=');
-    if (equals == NULL || equals[1] == '\0') {
-        return TL_FAIL_AT(error, 0, "--columns: \"%s\" is not of the form duration=NAME", item);
-    }
-    *equals = '\0';
-    const char *key = g_strstrip(item);
-    char *value = g_strstrip(equals + 1);
-    if (strcmp(key, "decimal") == 0 || strcmp(key, "dates") == 0) {
-        return parse_notation(key, value, &choices->notation, error);
-    }
-    for (tl_role role = 0; role < TL_ROLE_COUNT; role++) {
-        if (strcmp(key, tl_role_names[role]) != 0) {
-            continue;
-        }
-        if (choices->names[role] != NULL) {
-            return TL_FAIL_AT(error, 0, "--columns: %s is given twice", key);
-        }
-        char *colon = strrchr(value, ':');
-        if (colon != NULL && tl_unit_ns(tl_span_of(colon + 1)) != 0) {
-            choices->unit_ns[role] = tl_unit_ns(tl_span_of(colon + 1));
-            *colon = '\0';
-        }
-        choices->names[role] = g_strdup(value);
-        return true;
-    }
-    g_autofree char *roles = g_strjoinv(", ", (char **)tl_role_names);
-    return TL_FAIL_AT(error, 0, "--columns: unknown key \"%s\"; the keys are %s, decimal, dates",
-                      key, roles);
-}
-
-bool tl_column_choices_parse(const char *text, tl_column_choices *choices, GError **error)
-{
-    g_auto(GStrv) items = g_strsplit(text != NULL ? text : "", ",", -1);
-    for (char **item = items; *item != NULL; item++) {
-        if (!parse_choice(*item, choices, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void tl_column_choices_clear(tl_column_choices *choices)
-{
-    for (tl_role role = 0; role < TL_ROLE_COUNT; role++) {
-        g_free(choices->names[role]);
-    }
 }
 
 /* A row that is being tried as the header. */

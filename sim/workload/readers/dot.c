@@ -43,8 +43,8 @@ static bool check_parser(GError **error)
     bool is_silent = message == NULL || message[0] == '\0';
     if (!is_silent) {
         bool is_number = strstr(message, "badly delimited number") != NULL;
-        TL_FAIL_AT(error, 0, "not valid DOT: %.*s%s", (int)MIN(strcspn(message, "\n"), 200),
-                   message, is_number ? "; put it in quotes" : "");
+        tl_workload_fail(error, "not valid DOT: %.*s%s", (int)MIN(strcspn(message, "\n"), 200),
+                         message, is_number ? "; put it in quotes" : "");
     }
     free(message);
     return is_silent;
@@ -73,7 +73,7 @@ static Agraph_t *parse(tl_span text, GError **error)
         return NULL;
     }
     if (graph == NULL || has_more) {
-        TL_FAIL_AT(error, 0, "the file holds %s graph", has_more ? "more than one" : "no");
+        tl_workload_fail(error, "the file holds %s graph", has_more ? "more than one" : "no");
         return NULL;
     }
     return g_steal_pointer(&graph);
@@ -110,8 +110,8 @@ static bool find_weight(Agnode_t *node, const GPtrArray *weights, const char **t
             continue;
         }
         if (used != NULL) {
-            return TL_FAIL_AT(
-                error, 0, "node \"%.80s\" has both %s and %s; choose with --columns duration=%s",
+            return tl_workload_fail(
+                error, "node \"%.80s\" has both %s and %s; choose with --columns duration=%s",
                 agnameof(node), used, attribute->name, used);
         }
         used = attribute->name;
@@ -137,8 +137,8 @@ static bool add_nodes(Agraph_t *graph, const GPtrArray *weights, const tl_input 
             tl_span weight = tl_span_of(text);
             tl_parse_status status = tl_parse_time(weight, input->unit_ns, &row.compute_ns);
             if (status != TL_PARSED) {
-                return TL_FAIL_AT(error, 0, "node \"%.80s\": the weight \"%.80s\" %s", row.name,
-                                  text, tl_parse_problem(status));
+                return tl_workload_fail(error, "node \"%.80s\": the weight \"%.80s\" %s", row.name,
+                                        text, tl_parse_problem(status));
             }
             has_bare_numbers |= tl_time_is_bare(weight);
         }
@@ -147,9 +147,9 @@ static bool add_nodes(Agraph_t *graph, const GPtrArray *weights, const tl_input 
         }
     }
     if (unweighted == tl_builder_count(builder)) {
-        return TL_FAIL_AT(error, 0,
-                          "no node has a weight; give each one, as in a [weight=5], or name the "
-                          "attribute with --columns duration=NAME");
+        return tl_workload_fail(
+            error, "no node has a weight; give each one, as in a [weight=5], or name the "
+                   "attribute with --columns duration=NAME");
     }
     if (has_bare_numbers) {
         tl_input_note_unit(input, workload);
@@ -185,12 +185,12 @@ static bool read_dot(const tl_input *input, tl_workload *workload, GError **erro
         return false;
     }
     if (!agisdirected(graph)) {
-        return TL_FAIL_AT(error, 0, "the graph is undirected; write \"digraph\" and \"->\"");
+        return tl_workload_fail(error, "the graph is undirected; write \"digraph\" and \"->\"");
     }
     const char *chosen = NULL;
     if (input->columns != NULL) {
         if (!g_str_has_prefix(input->columns, "duration=")) {
-            return TL_FAIL_AT(error, 0, "for DOT, --columns takes duration=ATTRIBUTE alone");
+            return tl_workload_fail(error, "for DOT, --columns takes duration=ATTRIBUTE alone");
         }
         chosen = input->columns + strlen("duration=");
     }

@@ -151,10 +151,10 @@ static const char *take_token(scan *dot)
 bool tl_dot_check_limits(tl_span text, GError **error)
 {
     if (text.length > (size_t)MAX_MEBIBYTES << 20) {
-        return TL_FAIL_AT(error, 0, "larger than the limit of %d MiB for DOT", MAX_MEBIBYTES);
+        return tl_workload_fail(error, "larger than the limit of %d MiB for DOT", MAX_MEBIBYTES);
     }
     if (memchr(text.start, '\0', text.length) != NULL) {
-        return TL_FAIL_AT(error, 0, "not valid DOT: the file holds a zero byte");
+        return tl_workload_fail(error, "not valid DOT: the file holds a zero byte");
     }
     scan dot = {.text = text};
     while (dot.at < text.length) {

@@ -11,6 +11,7 @@ extern const tl_reader tl_ninja_reader;
 extern const tl_reader tl_recording_reader;
 extern const tl_reader tl_scenario_reader;
 extern const tl_reader tl_stg_reader;
+extern const tl_reader tl_wfformat_reader;
 
 static inline tl_span tl_input_span(const tl_input *input)
 {

@@ -24,8 +24,8 @@ static char *locate_records(const char *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "build.ninja", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        TL_FAIL_AT(error, 0,
-                   "a folder has to be a Ninja build folder, and this has no build.ninja");
+        tl_workload_fail(error,
+                         "a folder has to be a Ninja build folder, and this has no build.ninja");
         return NULL;
     }
     g_autoptr(GBytes) manifest = tl_text_load(path, TL_MAX_FILE_BYTES, error);
@@ -41,7 +41,7 @@ static bool read_log(const char *records, tl_ninja_log *log, GError **error)
 {
     g_autofree char *path = g_build_filename(records, ".ninja_log", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        return TL_FAIL_AT(error, 0, "there is no .ninja_log to give the times; run ninja first");
+        return tl_workload_fail(error, "there is no .ninja_log to give the times; run ninja first");
     }
     g_autoptr(GBytes) text = tl_text_load(path, TL_MAX_FILE_BYTES, error);
     return text != NULL && tl_ninja_log_parse(tl_text_span(text), log, error);
@@ -60,7 +60,7 @@ static char *ask_for_graph(const char *folder, GError **error)
         return g_steal_pointer(&output);
     }
     const char *reason = complaint != NULL && complaint[0] != '\0' ? complaint : cause->message;
-    TL_FAIL_AT(error, 0, "ninja -t graph failed: %.*s", (int)strcspn(reason, "\n"), reason);
+    tl_workload_fail(error, "ninja -t graph failed: %.*s", (int)strcspn(reason, "\n"), reason);
     return NULL;
 }
 
@@ -74,7 +74,7 @@ static bool add_headers(const char *records, const tl_ninja_log *log, tl_builder
     g_autoptr(GError) cause = NULL;
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &cause);
     if (file == NULL) {
-        return TL_FAIL_AT(error, 0, "%s", cause->message);
+        return tl_workload_fail(error, "%s", cause->message);
     }
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
     return tl_ninja_add_headers(tl_text_span(bytes), log, builder, workload, error);
@@ -103,7 +103,8 @@ static bool read_ninja(const tl_input *input, tl_workload *workload, GError **er
 {
     if (!input->is_folder) {
         g_autofree char *folder = g_path_get_dirname(input->path);
-        return TL_FAIL_AT(error, 0, "give the build folder, %s, rather than a file in it", folder);
+        return tl_workload_fail(error, "give the build folder, %s, rather than a file in it",
+                                folder);
     }
     g_autofree char *records = locate_records(input->path, error);
     g_auto(tl_ninja_log) log = {0};

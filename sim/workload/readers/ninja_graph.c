@@ -8,7 +8,6 @@
  *     "command" [label="RULE", shape=ellipse] "input" -> "command" [arrowhead=none ...]
  *     "input" -> "output" [label=" RULE"]     for a command with one of each
  */
-#include "sim/workload/readers/formats.h"
 #include "sim/workload/readers/ninja.h"
 
 #include <string.h>
@@ -129,7 +128,7 @@ static GPtrArray *find_commands(const build_graph *graph, const tl_ninja_log *lo
             continue;
         }
         command->name = file->path;
-        command->run = command->is_phony ? NULL : g_hash_table_lookup(log->outputs, file->path);
+        command->run = command->is_phony ? NULL : tl_ninja_log_find(log, tl_span_of(file->path));
         if (command->run != NULL) {
             g_ptr_array_add(commands, command);
         } else if (!command->is_phony) {
@@ -204,12 +203,12 @@ static bool resolve(build_graph *graph, vertex *item, unsigned depth)
     }
     if (item->is_being_resolved) {
         const char *name = item->path != NULL ? item->path : item->name;
-        return TL_FAIL_AT(graph->error, 0, "the build has a cycle through \"%s\"",
-                          name != NULL ? name : "a phony target");
+        return tl_workload_fail(graph->error, "the build has a cycle through \"%s\"",
+                                name != NULL ? name : "a phony target");
     }
     if (depth > MAX_DEPTH) {
-        return TL_FAIL_AT(graph->error, 0, "phony or unbuilt targets nest past the limit of %d",
-                          MAX_DEPTH / 2);
+        return tl_workload_fail(graph->error, "phony or unbuilt targets nest past the limit of %d",
+                                MAX_DEPTH / 2);
     }
     item->is_being_resolved = true;
     g_autoptr(GArray) tasks = tasks_behind(graph, item, depth);
@@ -260,7 +259,8 @@ bool tl_ninja_add_graph(tl_span text, tl_ninja_log *log, tl_builder *builder, tl
     size_t never_run = 0;
     g_autoptr(GPtrArray) commands = find_commands(&graph, log, &never_run);
     if (commands->len == 0) {
-        return TL_FAIL_AT(error, 0, "no command of the default targets has run; run ninja first");
+        return tl_workload_fail(error,
+                                "no command of the default targets has run; run ninja first");
     }
     if (never_run > 0) {
         tl_workload_note(workload,

@@ -101,7 +101,7 @@ static bool parse_lines(tl_span rest, GArray *stretches, tl_workload *workload, 
         g_array_append_val(stretches, parsed);
     }
     return stretches->len > 0 ||
-           TL_FAIL_AT(error, 0, "the program ran no task while it was recorded");
+           tl_workload_fail(error, "the program ran no task while it was recorded");
 }
 
 static int compare_ids(const void *left, const void *right)

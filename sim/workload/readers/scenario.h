@@ -1,4 +1,4 @@
-/* What the two halves of the scenario reader share. */
+/* What the files of the scenario reader share. */
 #ifndef TASKLAB_SIM_WORKLOAD_READERS_SCENARIO_H
 #define TASKLAB_SIM_WORKLOAD_READERS_SCENARIO_H
 

@@ -189,7 +189,7 @@ static bool read_stg(const tl_input *input, tl_workload *workload, GError **erro
     stg_file file = {
         .rest = tl_input_span(input), .builder = builder, .workload = workload, .error = error};
     if (!next_line(&file)) {
-        return TL_FAIL_AT(error, 0, "the file holds only comments");
+        return tl_workload_fail(error, "the file holds only comments");
     }
     /* Some headers go on with a number of processors, which is no part of the graph. */
     if (!take_number(&file, "the count of tasks", &file.stated_tasks)) {

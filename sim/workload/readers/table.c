@@ -1,8 +1,6 @@
 /* The file formats, in the order in which they are tried. */
 #include "sim/workload/readers/formats.h"
 
-extern const tl_reader tl_wfformat_reader;
-
 const tl_reader *const tl_readers[] = {
     &tl_recording_reader, &tl_ninja_reader, &tl_dot_reader, &tl_scenario_reader,
     &tl_wfformat_reader,  &tl_stg_reader,   &tl_csv_reader, NULL,
