@@ -57,6 +57,18 @@ static void describe_scene(tl_rig *rig)
     }
 }
 
+static bool prepare(tl_rig *rig, GError **error)
+{
+    if (rig->solo->plan->configurations->len > 1) {
+        return tl_refuse(error, "tune varies the threads alone; tasklab compare takes other lists");
+    }
+    describe_scene(rig);
+    if (!tl_is_measured(configuration_of(rig))) {
+        tl_plan_note_no_effect(rig->solo->plan);
+    }
+    return tl_runners_link(&configuration_of(rig)->runner, 1, rig->jobs, error);
+}
+
 tl_rig *tl_rig_new(const json_t *definition, bool measured, unsigned jobs, GError **error)
 {
     json_auto_t *whole = json_pack("{s:i, s:[s]}", "repeats", TL_TUNE_REPEATS, "tuner", "fixed");
@@ -65,18 +77,13 @@ tl_rig *tl_rig_new(const json_t *definition, bool measured, unsigned jobs, GErro
     if (solo == NULL) {
         return NULL;
     }
-    g_autoptr(tl_rig) rig = g_new(tl_rig, 1);
+    tl_rig *rig = g_new(tl_rig, 1);
     *rig = (tl_rig){.solo = solo, .jobs = jobs > 0 ? jobs : tl_cores_here()};
-    if (solo->plan->configurations->len > 1) {
-        tl_refuse(error, "tune varies the threads alone; tasklab compare takes other lists");
+    if (!prepare(rig, error)) {
+        tl_rig_free(rig);
         return NULL;
     }
-    describe_scene(rig);
-    if (!measured) {
-        tl_plan_note_no_effect(solo->plan);
-    }
-    bool is_linked = tl_runners_link(&configuration_of(rig)->runner, 1, rig->jobs, error);
-    return is_linked ? g_steal_pointer(&rig) : NULL;
+    return rig;
 }
 
 void tl_rig_free(tl_rig *rig)
