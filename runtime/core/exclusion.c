@@ -118,7 +118,7 @@ static TL_NOINLINE bool park_at(tl__worker *worker, tl__request *request, tl__ke
         (state & HELD) != 0;
     if (is_busy) {
         busy->has_keepers |= request->keys_held > 0;
-        tl__park(worker, &busy->obstacle, request);
+        tl__park(worker, &busy->obstacle, request, woken);
     }
     tl_mutex_unlock(&busy->obstacle.lock);
     return is_busy;

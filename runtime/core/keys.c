@@ -177,18 +177,16 @@ void tl__free_keys_of(tl__registered *task)
     tl__drop_key_set(task->runtime, task->own_keys);
 }
 
-bool tl__wake_all_at_keys(tl__worker *seat, tl__woken *woken)
+void tl__close_keys(tl__worker *seat, tl__woken *woken)
 {
     struct tl__requests *table = seat->runtime->requests;
-    bool had_any = false;
     tl_mutex_lock(&table->keys_lock);
     for (size_t index = 0; index < table->bucket_count; index++) {
         for (tl__key *key = table->buckets[index]; key != NULL; key = key->next) {
-            had_any |= tl__wake_everybody(seat, &key->obstacle, woken);
+            tl__close_obstacle(seat, &key->obstacle, woken);
         }
     }
     tl_mutex_unlock(&table->keys_lock);
-    return had_any;
 }
 
 /* ---- Pairs. The links lock, held for writing, keeps the two tasks' sets as they are. ---- */

@@ -110,18 +110,16 @@ enum tl__outlook tl__judge_dependencies(tl_runtime *runtime)
     return outlook;
 }
 
-bool tl__wake_all_at_dependencies(tl__worker *seat, tl__woken *woken)
+void tl__close_dependencies(tl__worker *seat, tl__woken *woken)
 {
     struct tl__requests *requests = seat->runtime->requests;
-    bool had_any = false;
     tl__registered *task = NULL;
     tl_rwlock_read_lock(&requests->links_lock);
     LIST_FOREACH(task, &requests->dependants, among_dependants)
     {
-        had_any |= tl__wake_everybody(seat, &task->unmet, woken);
+        tl__close_obstacle(seat, &task->unmet, woken);
     }
     tl_rwlock_read_unlock(&requests->links_lock);
-    return had_any;
 }
 
 /* ---- Making and breaking links ---- */

@@ -3,10 +3,15 @@
  * When an obstacle clears, only its first request is woken, so the cost does not grow with the
  * number that wait. That request then has *the turn*: unless it parks at the same obstacle again or
  * takes the key, it must wake the next. So nobody stays parked at an obstacle that is clear.
+ *
+ * A discard *closes* every obstacle. A request that missed the start of the discard either parks
+ * before that and is woken by it, or finds its obstacle closed. Either way the obstacle's lock
+ * shows it the discard by its next attempt. An obstacle that comes into use later is reached only
+ * through the key table's lock or the links lock, which show the same.
  */
 #include "registered.h"
 
-void tl__park(tl__worker *seat, tl__obstacle *obstacle, tl__request *request)
+void tl__park(tl__worker *seat, tl__obstacle *obstacle, tl__request *request, tl__woken *woken)
 {
     /* Equal keys go by the time at which they were first blocked, here or at another obstacle. */
     if (!request->has_order) {
@@ -19,6 +24,9 @@ void tl__park(tl__worker *seat, tl__obstacle *obstacle, tl__request *request)
     request->is_parked = true;
     obstacle->parked++;
     tl_blocked_add(seat->runtime->requests->blocked, &seat->seat, &request->waiting);
+    if (obstacle->is_closed) {
+        tl__unpark_first(seat, obstacle, woken);
+    }
 }
 
 void tl__add_woken(tl__woken *woken, tl__request *request)
@@ -49,15 +57,14 @@ TL_NOINLINE void tl__wake_first(tl__worker *seat, tl__obstacle *obstacle, tl__wo
     tl_mutex_unlock(&obstacle->lock);
 }
 
-bool tl__wake_everybody(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken)
+void tl__close_obstacle(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken)
 {
     tl_mutex_lock(&obstacle->lock);
-    bool had_any = obstacle->parked > 0;
+    obstacle->is_closed = true;
     while (obstacle->parked > 0) {
         tl__unpark_first(seat, obstacle, woken);
     }
     tl_mutex_unlock(&obstacle->lock);
-    return had_any;
 }
 
 static tl_task *requeue(tl__worker *seat, tl_task *task, bool may_keep)

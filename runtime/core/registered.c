@@ -267,32 +267,22 @@ int tl_task_remove_and_wait(tl_runtime *runtime, tl_task_id task)
 
 /* ---- The part ---- */
 
-/* A discard wakes every parked request, for the workers to cancel. Returns whether there was one.
- */
-static bool wake_all_parked(tl_runtime *runtime)
-{
-    tl__woken woken = {0};
-    tl__worker *seat = tl__enter(runtime);
-    bool had_any = tl__wake_all_at_keys(seat, &woken);
-    had_any |= tl__wake_all_at_dependencies(seat, &woken);
-    tl__push_woken(seat, &woken);
-    tl__leave(seat);
-    return had_any;
-}
-
+/* A discard wakes every parked request, for the workers to cancel. */
 static void stop_requests(tl_runtime *runtime, enum tl__phase phase)
 {
-    if (phase == TL__DISCARDING) {
-        wake_all_parked(runtime);
+    if (phase != TL__DISCARDING) {
+        return;
     }
+    tl__woken woken = {0};
+    tl__worker *seat = tl__enter(runtime);
+    tl__close_keys(seat, &woken);
+    tl__close_dependencies(seat, &woken);
+    tl__push_woken(seat, &woken);
+    tl__leave(seat);
 }
 
 static bool requests_are_stuck(tl_runtime *runtime)
 {
-    /* A request may have parked just after the discard began. */
-    if (tl__is_discarding(runtime)) {
-        return wake_all_parked(runtime);
-    }
     return tl__judge_dependencies(runtime) == TL__HOPELESS;
 }
 

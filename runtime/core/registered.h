@@ -28,7 +28,8 @@ typedef struct tl__registered tl__registered;
 typedef struct tl__period tl__period;
 
 typedef struct tl__obstacle {
-    tl_mutex lock; /* Guards the rest, and the places of the requests that are parked here. */
+    tl_mutex lock;  /* Guards the rest, and the places of the requests that are parked here. */
+    bool is_closed; /* By a discard. Whoever parks here from then on is woken at once. */
     size_t parked;
     uint64_t last_order;
     tl_obstacle stored;
@@ -338,12 +339,12 @@ void tl__push_woken(tl__worker *seat, tl__woken *woken);
 tl_task *tl__pass_on_woken(tl__worker *worker, tl__woken *woken);
 
 /* These two need the obstacle's lock. The second returns NULL if nobody is parked. */
-void tl__park(tl__worker *seat, tl__obstacle *obstacle, tl__request *request);
+void tl__park(tl__worker *seat, tl__obstacle *obstacle, tl__request *request, tl__woken *woken);
 tl__request *tl__unpark_first(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken);
 
-/* These two take it. The second returns whether anybody was parked. */
+/* These two take it. The second wakes everybody, now and for good. */
 void tl__wake_first(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken);
-bool tl__wake_everybody(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken);
+void tl__close_obstacle(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken);
 
 static inline tl__obstacle *tl__obstacle_of(const tl__request *request)
 {
@@ -370,7 +371,7 @@ bool tl__holds_key_of(tl__registered *task);
 tl__key_set *tl__make_key_set(tl_runtime *runtime, const uint64_t *numbers, size_t count);
 void tl__drop_key_set(tl_runtime *runtime, tl__key_set *set);
 void tl__free_keys_of(tl__registered *task);
-bool tl__wake_all_at_keys(tl__worker *seat, tl__woken *woken);
+void tl__close_keys(tl__worker *seat, tl__woken *woken);
 
 /* Needs the links lock, for writing. Fails with TL_ENOMEM or TL_ELIMIT. */
 int tl__pair_tasks(tl__registered *task, tl__registered *other);
@@ -381,7 +382,7 @@ bool tl__dependencies_are_met(const tl__registered *task);
 void tl__boost_companions(tl__worker *worker, const tl__registered *task);
 void tl__wake_dependants(tl__worker *worker, const tl__registered *task, tl__woken *woken);
 void tl__unlink_task(tl__registered *task);
-bool tl__wake_all_at_dependencies(tl__worker *seat, tl__woken *woken);
+void tl__close_dependencies(tl__worker *seat, tl__woken *woken);
 
 enum tl__outlook {
     TL__NONE_UNMET,

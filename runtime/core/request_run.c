@@ -24,7 +24,7 @@ static bool park_for_dependencies(tl__worker *worker, tl__request *request, tl__
     tl_mutex_lock(&task->unmet.lock);
     bool is_unmet = !tl__dependencies_are_met(task);
     if (is_unmet) {
-        tl__park(worker, &task->unmet, request);
+        tl__park(worker, &task->unmet, request, woken);
     }
     tl_mutex_unlock(&task->unmet.lock);
     return is_unmet;

@@ -192,6 +192,44 @@ static void a_discard_cancels_blocked_requests(void)
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 
+static void release_plug(void *self)
+{
+    gate_open(&((plug *)self)->release);
+}
+
+/* The holder of the key ends only after the cancellation, so a request that is left parked means a
+ * deadlock. The request takes many free keys on its way to the busy one, and the discard comes a
+ * little later in each round, so that in some it falls between the worker's look and the parking.
+ */
+static void a_discard_cancels_a_request_that_is_about_to_park(void)
+{
+    if (!queue_has(TL_WORK_CONSERVING)) {
+        return;
+    }
+    uint64_t keys[500];
+    for (size_t index = 0; index < TL_LENGTH(keys); index++) {
+        keys[index] = index + 1;
+    }
+    for (int64_t round = 0; round < 20; round++) {
+        tl_runtime *runtime = start_runtime(2);
+        plug owner;
+        prepare_plug(&owner);
+        tl_task_id task = register_spec(runtime, (tl_task_spec){.function = return_argument,
+                                                                .argument = &owner,
+                                                                .cancelled = release_plug,
+                                                                .keys = keys,
+                                                                .key_count = TL_LENGTH(keys)});
+        request_times(runtime,
+                      register_with_key(runtime, stand_in_the_way, &owner, TL_LENGTH(keys)), 1);
+        gate_pass(&owner.started);
+        tl_request *request = request_handle(runtime, task, (tl_request_options){0});
+        tl_host_compute(round * tl_host_wake_cost_ns() / 4);
+        CHECK_OK(tl_runtime_discard(runtime));
+        CHECK_EQUAL(finish_request(request), TL_ECANCELED);
+        CHECK_OK(tl_runtime_destroy(runtime));
+    }
+}
+
 /* ---- A request with two keys, each of which has a stream of requests of its own ---- */
 
 enum {
@@ -312,6 +350,7 @@ int test_exclusion(void)
         IN_VIRTUAL_TIME(a_woken_request_goes_before_later_equals, 2),
         ON_BOTH_HOSTS(cancelled_requests_pass_the_key_on),
         ON_BOTH_HOSTS(a_discard_cancels_blocked_requests),
+        ON_BOTH_HOSTS(a_discard_cancels_a_request_that_is_about_to_park),
         IN_VIRTUAL_TIME(a_request_with_two_busy_keys_does_not_starve, 4),
         IN_VIRTUAL_TIME(a_holder_can_wait_for_a_task_with_another_key, 4),
         ON_BOTH_HOSTS(a_holder_cannot_wait_for_its_own_key),
