@@ -164,8 +164,9 @@ static TL_NOINLINE int submit_full(tl__worker *seat, tl__registered *task,
 
 int tl__request_tick_locked(tl__worker *seat, tl__registered *task, int64_t due_ns)
 {
-    int error = tl__admit(seat);
-    error = error != 0 ? error : tl__count_queued(seat->runtime);
+    /* Not tl__admit(), which would let a worker catch up on ticks all through a drain. */
+    bool is_running = tl_load(&seat->runtime->phase, TL_RELAXED) == TL__RUNNING;
+    int error = is_running ? tl__count_queued(seat->runtime) : TL_ESHUTDOWN;
     if (error != 0) {
         return error;
     }

@@ -100,6 +100,25 @@ static void a_drain_stops_the_periods(void)
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 
+/* Ticks come ten times as fast as they run. The timer has more to come, or has had its last. */
+static void a_drain_skips_the_ticks_that_were_to_be_caught_up(void)
+{
+    for (uint64_t ticks = 0; ticks <= 50; ticks += 50) {
+        tl_runtime *runtime = start_runtime(1);
+        tl_task_id task = register_function(runtime, compute_for, AS_POINTER(10 * MS));
+        int64_t began_ns = tl_now_ns();
+        tl_period period = {.period_ns = MS, .ticks = ticks, .catch_up = true};
+        CHECK_OK(tl_task_set_period(runtime, task, &period));
+        pause_for(94 * MS + MS / 2);
+        CHECK_OK(tl_runtime_drain(runtime, TL_FOREVER));
+        CHECK_EQUAL(tl_now_ns() - began_ns, 100 * MS);
+        tl_history history = history_of(runtime, task);
+        CHECK_EQUAL(history.runs, 10);
+        CHECK_EQUAL(history.ticks_skipped, ticks == 0 ? 85 : 40);
+        CHECK_OK(tl_runtime_destroy(runtime));
+    }
+}
+
 static void a_sooner_delay_overtakes_a_later_one(void)
 {
     tl_runtime *runtime = start_runtime(1);
@@ -147,6 +166,7 @@ int test_periods(void)
         IN_VIRTUAL_TIME(missed_ticks_are_skipped_or_caught_up, 2),
         IN_VIRTUAL_TIME(a_period_can_be_replaced_and_stopped, 1),
         ON_BOTH_HOSTS(a_drain_stops_the_periods),
+        IN_VIRTUAL_TIME(a_drain_skips_the_ticks_that_were_to_be_caught_up, 1),
         IN_VIRTUAL_TIME(a_sooner_delay_overtakes_a_later_one, 1),
         ON_BOTH_HOSTS(a_delay_is_cut_short_by_a_cancellation_or_a_discard),
     };
