@@ -11,7 +11,7 @@ tl_facts tl__facts_locked(const tl_request *request)
     int64_t priority = (int64_t)request->priority + request->boost;
     return (tl_facts){
         .priority = priority < INT32_MAX ? (int32_t)priority : INT32_MAX,
-        .ready_ns = request->ready_ns,
+        .ready_ns = request->ready_ns < TL_LATEST_READY_NS ? request->ready_ns : TL_LATEST_READY_NS,
         .deadline_ns = request->deadline_ns,
         .cost_ns = request->cost_ns,
         .path_ns = request->cost_ns,

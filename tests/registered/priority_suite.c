@@ -74,6 +74,19 @@ static void extreme_attributes_lose_no_request(void)
     CHECK(plays_as(&self, "xxxxxxxx"));
 }
 
+/* A formula that subtracts from such a time overflows, which UndefinedBehaviorSanitizer reports. */
+static void a_request_that_is_never_due_gets_a_key(void)
+{
+    tl_runtime *runtime = start_runtime(1);
+    tl_request *request = request_handle(
+        runtime, register_function(runtime, return_argument, NULL),
+        (tl_request_options){.rank = &(tl_rank){.priority = -1}, .delay_ns = TL_FOREVER});
+    CHECK_OK(tl_request_set_priority(request, INT32_MIN));
+    CHECK_OK(tl_request_cancel(request));
+    CHECK_EQUAL(finish_request(request), TL_ECANCELED);
+    CHECK_OK(tl_runtime_destroy(runtime));
+}
+
 static void each_formula_goes_by_its_own_fact(void)
 {
     scene self;
@@ -245,6 +258,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_BOTH_HOSTS(equals_run_in_the_order_of_request),
         ON_BOTH_HOSTS(extreme_attributes_lose_no_request),
+        ON_BOTH_HOSTS(a_request_that_is_never_due_gets_a_key),
         ON_BOTH_HOSTS(each_formula_goes_by_its_own_fact),
         IN_VIRTUAL_TIME(only_aging_and_deadline_reward_a_long_wait, 1),
         ON_BOTH_HOSTS(only_product_multiplies_by_weight),

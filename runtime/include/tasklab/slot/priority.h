@@ -17,6 +17,9 @@
 
 #define TL_MAX_STANDING 16
 
+/* A request may be delayed for ever. A formula is told this time at most, and has room to add. */
+#define TL_LATEST_READY_NS (INT64_MAX / 2)
+
 /* What is known of a registered task, beyond one request. For a formula without TL_REKEYS, the
  * counts may lag by a few dozen runs of under 2 us. */
 typedef struct tl_background {
