@@ -22,7 +22,10 @@
  * No lost wake. A request parks under the obstacle's lock, and only after it has set WANTED in a
  * word that still said HELD. The holder's release then finds WANTED, and takes the same lock.
  */
-#include "registered.h"
+#include "exclusion.h"
+
+#include "keys.h"
+#include "request.h"
 
 enum {
     HELD = 1 << 0,
@@ -174,12 +177,11 @@ void tl__stall_keys(tl__worker *worker, const tl__request *request, bool is_stal
     tl__push_woken(worker, &woken);
 }
 
-bool tl__holds_key_of(tl__registered *task)
+bool tl__holds_key_of(const tl__worker *worker, tl__registered *task)
 {
-    const tl__worker *worker = tl__worker_in(task->runtime);
     bool holds = false;
     tl_mutex_lock(&task->lock);
-    for (uint16_t index = 0; worker != NULL && index < task->keys->count && !holds; index++) {
+    for (uint16_t index = 0; index < task->keys->count && !holds; index++) {
         const tl__latch *runner = tl_load(&task->keys->keys[index]->runner, TL_RELAXED);
         holds = runner != NULL && tl__frame_serves(worker->frame, runner);
     }

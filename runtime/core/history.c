@@ -4,7 +4,7 @@
  * that has proved short is timed only now and then, and an untimed success is a *quick end*: one
  * addition to a count, which whoever next needs the history books under the lock.
  */
-#include "registered.h"
+#include "history.h"
 
 enum {
     SHORT_RUN_NS = 2000,

@@ -4,9 +4,9 @@
  * A pair of tasks that exclude each other gets a key that nobody else can name. That gives each of
  * the two a new set; a request keeps the set with which it first tried to start.
  */
-#include <stdlib.h>
+#include "keys.h"
 
-#include "registered.h"
+#include <stdlib.h>
 
 static tl__key **bucket_of(const struct tl__requests *table, uint64_t number)
 {

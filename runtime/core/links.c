@@ -7,7 +7,18 @@
  * request looks at the dependencies under that obstacle's lock, and a dependency publishes its
  * success before it takes the same lock. So the request sees the success, or is woken by it.
  */
-#include "registered.h"
+#include "links.h"
+
+#include "keys.h"
+#include "period.h"
+#include "waiting.h"
+
+/* One side's view of a link. */
+typedef struct tl__link_end {
+    LIST_ENTRY(tl__link_end) listed;
+    tl__registered *other;
+    struct tl__link *link;
+} tl__link_end;
 
 struct tl__link {
     tl__link_end ends[2];
@@ -73,14 +84,6 @@ void tl__wake_dependants(tl__worker *worker, const tl__registered *task, tl__wok
 
 /* ---- When the runtime is quiet or stops ---- */
 
-static bool has_parked(tl__registered *task)
-{
-    tl_mutex_lock(&task->unmet.lock);
-    bool has_any = task->unmet.parked > 0;
-    tl_mutex_unlock(&task->unmet.lock);
-    return has_any;
-}
-
 /* A dependency with parked requests of its own is judged in its turn. As there is no cycle, every
  * chain of such ends at one that will tick, or at one that never runs. */
 static bool is_hopeless(const tl__registered *task)
@@ -88,7 +91,7 @@ static bool is_hopeless(const tl__registered *task)
     const tl__link_end *end = NULL;
     FOR_EACH_LINK(end, task, TL__DEPENDENCIES)
     {
-        if (!is_met(end) && !tl__will_tick(end->other) && !has_parked(end->other)) {
+        if (!is_met(end) && !tl__will_tick(end->other) && !tl__has_parked(&end->other->unmet)) {
             return true;
         }
     }
@@ -102,7 +105,7 @@ enum tl__outlook tl__judge_dependencies(tl_runtime *runtime)
     tl_rwlock_read_lock(&runtime->requests->links_lock);
     LIST_FOREACH(task, &runtime->requests->dependants, among_dependants)
     {
-        if (outlook != TL__HOPELESS && has_parked(task)) {
+        if (outlook != TL__HOPELESS && tl__has_parked(&task->unmet)) {
             outlook = is_hopeless(task) ? TL__HOPELESS : TL__AWAITS_TICK;
         }
     }

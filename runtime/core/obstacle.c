@@ -9,7 +9,9 @@
  * shows it the discard by its next attempt. An obstacle that comes into use later is reached only
  * through the key table's lock or the links lock, which show the same.
  */
-#include "registered.h"
+#include "obstacle.h"
+
+#include "request.h"
 
 void tl__park(tl__worker *seat, tl__obstacle *obstacle, tl__request *request, tl__woken *woken)
 {
@@ -36,18 +38,32 @@ void tl__add_woken(tl__woken *woken, tl__request *request)
     woken->last = &request->task;
 }
 
+/* For a request that the blocked strategy has given up. */
+static void unpark(tl__obstacle *obstacle, tl__request *request, tl__woken *woken)
+{
+    obstacle->parked--;
+    request->is_parked = false;
+    tl__add_woken(woken, request);
+}
+
 tl__request *tl__unpark_first(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken)
 {
     if (obstacle->parked == 0) {
         return NULL;
     }
-    obstacle->parked--;
     tl_waiting *first =
         tl_blocked_take(seat->runtime->requests->blocked, &seat->seat, &obstacle->stored);
     tl__request *request = TL_CONTAINER(first, tl__request, waiting);
-    request->is_parked = false;
-    tl__add_woken(woken, request);
+    unpark(obstacle, request, woken);
     return request;
+}
+
+bool tl__has_parked(tl__obstacle *obstacle)
+{
+    tl_mutex_lock(&obstacle->lock);
+    bool has_any = obstacle->parked > 0;
+    tl_mutex_unlock(&obstacle->lock);
+    return has_any;
 }
 
 TL_NOINLINE void tl__wake_first(tl__worker *seat, tl__obstacle *obstacle, tl__woken *woken)
@@ -63,6 +79,32 @@ void tl__close_obstacle(tl__worker *seat, tl__obstacle *obstacle, tl__woken *wok
     obstacle->is_closed = true;
     while (obstacle->parked > 0) {
         tl__unpark_first(seat, obstacle, woken);
+    }
+    tl_mutex_unlock(&obstacle->lock);
+}
+
+void tl__wake_request(tl__worker *seat, tl__request *request, tl__woken *woken)
+{
+    tl__obstacle *obstacle = tl__obstacle_of(request);
+    tl_mutex_lock(&obstacle->lock);
+    if (request->is_parked) {
+        tl_blocked_remove(seat->runtime->requests->blocked, &seat->seat, &request->waiting);
+        unpark(obstacle, request, woken);
+    }
+    tl_mutex_unlock(&obstacle->lock);
+}
+
+void tl__rekey_at_obstacle(tl__worker *seat, tl__request *request, int64_t key)
+{
+    tl_blocked *blocked = seat->runtime->requests->blocked;
+    tl__obstacle *obstacle = tl__obstacle_of(request);
+    tl_mutex_lock(&obstacle->lock);
+    if (request->is_parked) {
+        tl_blocked_remove(blocked, &seat->seat, &request->waiting);
+    }
+    request->waiting.place.key = key;
+    if (request->is_parked) {
+        tl_blocked_add(blocked, &seat->seat, &request->waiting);
     }
     tl_mutex_unlock(&obstacle->lock);
 }

@@ -3,7 +3,10 @@
  * A task has at most one tick's request open. Ticks that are to be caught up are only counted, so
  * a task that cannot keep up, or cannot run at all, does not fill the memory.
  */
-#include "registered.h"
+#include "period.h"
+
+#include "request.h"
+#include "waiting.h"
 
 /* Under the task's lock. It holds a reference to the task. */
 struct tl__period {
@@ -34,7 +37,7 @@ static void tell_of_last_tick(tl_runtime *runtime)
 static void skip_ticks(tl__period *period, uint64_t count)
 {
     period->owed -= count;
-    period->owed_ns = tl__add_saturating(period->owed_ns, (int64_t)count * period->period_ns);
+    period->owed_ns = tl__moment_after_ns(period->owed_ns, (int64_t)count * period->period_ns);
     period->task->ticks_skipped += count;
 }
 
@@ -49,7 +52,7 @@ static void request_owed_tick(tl__worker *seat, tl__period *period)
     }
     period->task->has_open_tick = true;
     period->owed--;
-    period->owed_ns = tl__add_saturating(period->owed_ns, period->period_ns);
+    period->owed_ns = tl__moment_after_ns(period->owed_ns, period->period_ns);
 }
 
 void tl__end_tick_locked(tl__worker *worker, tl__registered *task)
@@ -67,7 +70,7 @@ static void tick_locked(tl__worker *seat, tl__period *period)
     due = due < period->ticks_left ? due : period->ticks_left;
     period->ticks_left -= due;
     period->owed += due;
-    period->next_ns = tl__add_saturating(period->next_ns, (int64_t)due * period->period_ns);
+    period->next_ns = tl__moment_after_ns(period->next_ns, (int64_t)due * period->period_ns);
     if (!period->catch_up) {
         skip_ticks(period, period->task->has_open_tick ? due : due - 1);
     }
@@ -99,7 +102,6 @@ static void fire(tl_runtime *runtime, tl__timer *timer, bool cancelled)
     tl__leave(seat);
 }
 
-/* The caller has a reference of its own to the task. */
 void tl__stop_period_locked(tl__registered *task)
 {
     tl__period *period = task->period;

@@ -5,6 +5,14 @@
  */
 #include "registered.h"
 
+#include "exclusion.h"
+#include "history.h"
+#include "keys.h"
+#include "links.h"
+#include "period.h"
+#include "request.h"
+#include "waiting.h"
+
 /* A removal takes the task's lock before it drops the registry's reference. So the lock keeps a
  * task alive as well as a reference does. */
 TL_INLINE int find_task(tl_runtime *runtime, tl_task_id id, tl__registered **task, bool locks)
@@ -189,8 +197,8 @@ static int check_may_wait(tl__registered *task)
     tl_mutex_lock(&task->lock);
     bool is_quiet = is_quiet_locked(task);
     tl_mutex_unlock(&task->lock);
-    bool would_hang =
-        !is_quiet && (tl__frame_serves(worker->frame, &task->latch) || tl__holds_key_of(task));
+    bool would_hang = !is_quiet && (tl__frame_serves(worker->frame, &task->latch) ||
+                                    tl__holds_key_of(worker, task));
     return would_hang ? TL_ECONTEXT : 0;
 }
 
@@ -300,8 +308,7 @@ static int create_requests(tl_runtime *runtime)
     tl_rwlock_init(&requests->links_lock);
     tl_mutex_init(&requests->revision_lock);
     tl_mutex_init(&requests->keys_lock);
-    requests->favourites =
-        tl_host_alloc_lines(sizeof *requests->favourites * TL__FAVOURITES * runtime->seat_count);
+    requests->favourites = tl__make_favourites(runtime);
     int error = requests->favourites != NULL
                     ? tl_blocked_create(&requests->blocked, &runtime->setups[TL_SLOT_BLOCKED])
                     : TL_ENOMEM;

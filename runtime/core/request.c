@@ -1,8 +1,12 @@
 /* Makes requests. A plain one costs a count, a record and a push: it takes no lock of its task's
  * and reads no clock. A seat keeps its *favourites*, the tasks that it requests again and again, at
  * hand, so that those need no look-up either. */
+#include "request.h"
+
+#include "history.h"
+#include "keys.h"
 #include "record.h"
-#include "registered.h"
+#include "waiting.h"
 
 /* Inlined, it would look to gcc as if a request on the stack could be freed. */
 static TL_NOINLINE void free_delayed(tl__request *request)
@@ -19,7 +23,6 @@ void tl__free_request(tl__worker *seat, tl__request *request)
     }
 }
 
-/* A plain request gets its key when it first needs one, and keeps it. */
 int64_t tl__key_of_request(tl__worker *seat, tl__request *request)
 {
     if (!request->has_key) {
@@ -48,7 +51,7 @@ static void rank_locked(tl__worker *seat, tl_request *request, const tl_request_
     request->boost = 0;
     request->deadline_ns = rank != NULL ? rank->deadline_ns : 0;
     if (request->deadline_ns == 0 && attributes->time_limit_ns != 0) {
-        request->deadline_ns = tl__add_saturating(request->ready_ns, attributes->time_limit_ns);
+        request->deadline_ns = tl__moment_after_ns(request->ready_ns, attributes->time_limit_ns);
     }
     request->cost_ns = options->cost_ns != 0 ? options->cost_ns : attributes->cost_ns;
     if (request->cost_ns == 0) {
@@ -228,6 +231,17 @@ TL_INLINE int submit(tl__worker *seat, tl__registered *task, const tl_request_op
 
 /* ---- Finding the task ---- */
 
+/* One of the tasks that a seat keeps at hand, with a reference. */
+struct tl__favourite {
+    tl_task_id id;
+    tl__registered *task; /* NULL if there is none. */
+    tl_task_id last_miss;
+};
+
+#ifndef TL__FAVOURITES
+#define TL__FAVOURITES 32 /* For each seat. */
+#endif
+
 /* Ids that were given out in a row differ in one byte or another, and so get different places. */
 TL_INLINE tl__favourite *place_among_favourites(const tl__worker *seat, tl_task_id id)
 {
@@ -242,6 +256,11 @@ static TL_NOINLINE void replace_favourite(tl__favourite *place, tl_task_id id, t
         tl__drop_task(place->task);
     }
     *place = (tl__favourite){.id = id, .task = task};
+}
+
+tl__favourite *tl__make_favourites(const tl_runtime *runtime)
+{
+    return tl_host_alloc_lines(sizeof(tl__favourite) * TL__FAVOURITES * runtime->seat_count);
 }
 
 void tl__forget_favourites(tl_runtime *runtime)

@@ -1,6 +1,12 @@
 /* What a worker does with a request: it starts, parks or cancels it, and records how it ended. */
+#include "exclusion.h"
+#include "history.h"
+#include "keys.h"
+#include "links.h"
+#include "period.h"
 #include "record.h"
-#include "registered.h"
+#include "request.h"
+#include "waiting.h"
 
 enum verdict {
     MAY_RUN,
@@ -11,6 +17,12 @@ enum verdict {
 static bool has_trait(const tl__request *request, enum tl__request_trait trait)
 {
     return (request->traits & trait) != 0;
+}
+
+/* The worker counts a task as it takes it, which is too soon for one that has to come back. */
+static void uncount_task(tl__worker *worker)
+{
+    tl_tally_add(&worker->tasks, UINT64_MAX);
 }
 
 /* ---- Starting ---- */
@@ -226,7 +238,7 @@ static TL_NOINLINE TL_FAST_PATH tl_task *run_request(tl__worker *worker, tl_task
         verdict = judge_under_locks(worker, request, (marks & TL__LINKED) != 0, &woken);
     }
     if (TL_UNLIKELY(verdict == WAS_PARKED)) {
-        tl_tally_add(&worker->tasks, UINT64_MAX); /* The worker counted it too soon. */
+        uncount_task(worker);
         return tl__pass_on_woken(worker, &woken);
     }
     if (TL_UNLIKELY(verdict == MUST_CANCEL)) {
@@ -260,7 +272,7 @@ static TL_NOINLINE tl_task *replace_light_request(tl__worker *worker, tl__light_
     tl__request *request = (tl__request *)tl__record_alloc(worker, sizeof *request);
     if (request == NULL) {
         /* It tries again later, and needs no memory once the key is free. */
-        tl_tally_add(&worker->tasks, UINT64_MAX);
+        uncount_task(worker);
         tl__push(worker, &light->task, TL_PUSH_YIELD);
         return NULL;
     }

@@ -4,7 +4,11 @@
  * Only tracked requests can be reached. They change stage only under their task's lock, so whoever
  * holds that knows where one is, and does not race with its push.
  */
-#include "registered.h"
+#include "waiting.h"
+
+#include "exclusion.h"
+#include "history.h"
+#include "request.h"
 
 tl_facts tl__facts_locked(const tl_request *request)
 {
@@ -19,28 +23,13 @@ tl_facts tl__facts_locked(const tl_request *request)
     };
 }
 
-static void rekey_at_obstacle(tl__worker *seat, tl__request *request, int64_t key)
-{
-    tl_blocked *blocked = seat->runtime->requests->blocked;
-    tl__obstacle *obstacle = tl__obstacle_of(request);
-    tl_mutex_lock(&obstacle->lock);
-    if (request->is_parked) {
-        tl_blocked_remove(blocked, &seat->seat, &request->waiting);
-    }
-    request->waiting.place.key = key;
-    if (request->is_parked) {
-        tl_blocked_add(blocked, &seat->seat, &request->waiting);
-    }
-    tl_mutex_unlock(&obstacle->lock);
-}
-
 static void rekey_locked(tl__worker *seat, tl_request *request, int64_t key)
 {
     if (key == request->plain.waiting.place.key) {
         return;
     }
     if (request->stage == TL__AT_OBSTACLE) {
-        rekey_at_obstacle(seat, &request->plain, key);
+        tl__rekey_at_obstacle(seat, &request->plain, key);
         return;
     }
     request->plain.waiting.place.key = key;
@@ -83,26 +72,13 @@ void tl__boost_tracked_locked(tl__worker *seat, tl__registered *task, int32_t bo
 
 /* ---- Cancelling ---- */
 
-static void unpark(tl__worker *seat, tl__request *request, tl__woken *woken)
-{
-    tl__obstacle *obstacle = tl__obstacle_of(request);
-    tl_mutex_lock(&obstacle->lock);
-    if (request->is_parked) {
-        request->is_parked = false;
-        obstacle->parked--;
-        tl_blocked_remove(seat->runtime->requests->blocked, &seat->seat, &request->waiting);
-        tl__add_woken(woken, request);
-    }
-    tl_mutex_unlock(&obstacle->lock);
-}
-
 /* Only a worker ends a request, so this hurries it towards one. */
 static void cancel_locked(tl__worker *seat, tl_request *request, tl__woken *woken)
 {
     request->is_cancelled = true;
     rekey_locked(seat, request, INT64_MAX);
     if (request->stage == TL__AT_OBSTACLE) {
-        unpark(seat, &request->plain, woken);
+        tl__wake_request(seat, &request->plain, woken);
     } else if (request->stage == TL__NOT_DUE) {
         /* The runtime must not look idle between the timer and the queue. */
         tl__hold(seat->runtime);
@@ -234,13 +210,14 @@ int tl_request_cancel(tl_request *request)
 static bool needs_callers_key(tl_request *request)
 {
     tl__registered *task = request->plain.owner;
-    if (tl__worker_in(task->runtime) == NULL) {
+    const tl__worker *worker = tl__worker_in(task->runtime);
+    if (worker == NULL) {
         return false;
     }
     tl_mutex_lock(&task->lock);
     bool needs_keys = request->stage != TL__STARTED && !request->is_cancelled;
     tl_mutex_unlock(&task->lock);
-    return needs_keys && tl__holds_key_of(task);
+    return needs_keys && tl__holds_key_of(worker, task);
 }
 
 int tl_request_wait(tl_request *request)
