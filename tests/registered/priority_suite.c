@@ -23,16 +23,9 @@ static void set_scene(scene *self)
     clear_diary();
 }
 
-static tl_task_id cast(scene *self, char letter, tl_attributes attributes)
-{
-    return register_spec(self->runtime, (tl_task_spec){.function = write_letter,
-                                                       .argument = AS_POINTER(letter),
-                                                       .attributes = attributes});
-}
-
 static void enter(scene *self, char letter, tl_attributes attributes)
 {
-    request_times(self->runtime, cast(self, letter, attributes), 1);
+    request_times(self->runtime, register_letter(self->runtime, letter, attributes), 1);
 }
 
 /* Requests that leave no letter, for the formulas that act on arrivals. */
@@ -185,7 +178,8 @@ static void formulas_read_the_history(void)
 static bool rule_leads_to(unsigned rules, int32_t importance, int64_t wait_ns, const char *letters)
 {
     scene self = {.runtime = start_runtime(1)};
-    tl_task_id ruled = cast(&self, 'r', (tl_attributes){.importance = importance, .rules = rules});
+    tl_task_id ruled = register_letter(self.runtime, 'r',
+                                       (tl_attributes){.importance = importance, .rules = rules});
     tl_task_id relative = register_function(self.runtime, return_argument, NULL);
     CHECK_OK(tl_task_depend(self.runtime, ruled, relative, 0));
     request_times(self.runtime, relative, 1);

@@ -97,6 +97,13 @@ int write_letter(void *letter)
     return 0;
 }
 
+tl_task_id register_letter(tl_runtime *runtime, char letter, tl_attributes attributes)
+{
+    return register_spec(runtime, (tl_task_spec){.function = write_letter,
+                                                 .argument = AS_POINTER(letter),
+                                                 .attributes = attributes});
+}
+
 bool diary_reads(const char *expected)
 {
     bool agrees = strcmp(the_diary.letters, expected) == 0;

@@ -55,6 +55,7 @@ extern diary the_diary;
 
 void clear_diary(void);
 int write_letter(void *letter); /* A task; pass it AS_POINTER('a'). */
+tl_task_id register_letter(tl_runtime *runtime, char letter, tl_attributes attributes);
 bool diary_reads(const char *expected);
 
 /* The argument of count_run() and count_cancellation(). */

@@ -140,23 +140,16 @@ static void a_waiting_request_can_be_moved_or_cancelled(void)
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 
-static tl_task_id register_letter(tl_runtime *runtime, char letter, int32_t priority)
-{
-    return register_spec(runtime, (tl_task_spec){.function = write_letter,
-                                                 .argument = AS_POINTER(letter),
-                                                 .attributes.priority = priority});
-}
-
 static void a_start_boosts_the_companions_requests_once(void)
 {
     if (!queue_has(TL_EXACT_ORDER)) {
         return;
     }
     tl_runtime *runtime = start_runtime(1);
-    tl_task_id leader = register_letter(runtime, 'l', 9000);
-    tl_task_id high = register_letter(runtime, 'h', 3000);
-    tl_task_id middle = register_letter(runtime, 'm', 1000);
-    tl_task_id companion = register_letter(runtime, 'c', 0);
+    tl_task_id leader = register_letter(runtime, 'l', (tl_attributes){.priority = 9000});
+    tl_task_id high = register_letter(runtime, 'h', (tl_attributes){.priority = 3000});
+    tl_task_id middle = register_letter(runtime, 'm', (tl_attributes){.priority = 1000});
+    tl_task_id companion = register_letter(runtime, 'c', (tl_attributes){.priority = 0});
     CHECK_OK(tl_task_accompany(runtime, companion, leader, 2000));
     plug stopper;
     plug_worker(runtime, &stopper);
