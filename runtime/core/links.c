@@ -157,8 +157,7 @@ void tl__unlink_task(tl__registered *task)
     tl_rwlock_write_unlock(lock);
 }
 
-/* Whether `from` is `goal` or depends on it. The stack of the search is linked through the tasks.
- */
+/* Whether `from` is `goal` or depends on it. The search links its stack through the tasks. */
 static bool leads_to(tl__registered *from, const tl__registered *goal)
 {
     if (LIST_EMPTY(&goal->links[TL__DEPENDANTS])) {

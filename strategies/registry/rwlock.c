@@ -1,4 +1,5 @@
-/* One table behind one reader-writer lock: look-ups share it, and changes have it alone.
+/* One table behind one reader-writer lock: look-ups share it, and changes have it alone. The table
+ * is containers/slots.h, as in mutex.c; the two differ only in which lock each call takes.
  *
  * Wins over a mutex when many threads look tasks up and few come or go.
  * Loses to shards even then, since every reader writes the lock's one cache line; and under churn

@@ -29,8 +29,7 @@ typedef struct tl_attributes {
     int32_t importance; /* These two are for the `product` and `feedback` formulas. */
     int32_t criticality;
     unsigned rules; /* A set of tl_rule. */
-    /* Gives each request a deadline, this long after it is due. A late run is counted, not stopped.
-     */
+    /* A request's deadline is this long after it is due. A late run is counted, not stopped. */
     int64_t time_limit_ns;
     int64_t cost_ns;     /* The expected run time. Default: the mean of its runs so far. */
     bool time_every_run; /* See tl_history. */
@@ -58,8 +57,9 @@ typedef struct tl_task_spec {
 int tl_task_register(tl_runtime *runtime, const tl_task_spec *spec, tl_task_id *task);
 
 /* Makes the id stale, stops the period, and cancels the requests that have not started. Runs and
- * `cancelled` callbacks may still be under way on return. What depends on the task goes on judging
- * by its last success. */
+ * `cancelled` callbacks may still be under way on return, and a request without a handle that is
+ * blocked by a key may end only when its turn at the key comes. What depends on the task goes on
+ * judging by its last success. */
 int tl_task_remove(tl_runtime *runtime, tl_task_id task);
 
 /* The same, and then waits as tl_task_wait() does, after which the argument can be freed. */
@@ -79,7 +79,7 @@ typedef struct tl_history {
 
     /* The rest covers the timed runs. That is every run, except where reading the clock would cost
      * as much as the task: once 64 runs have averaged under 2 us, only one in 64 is timed, unless
-     * the request has a deadline, a delay or a handle, the task has a link or a period, or
+     * the request is a tick or has a deadline, a delay or a handle, the task has a link, or
      * `time_every_run` is set. */
     uint64_t timed_runs;
     int64_t last_finish_ns; /* A reading of tl_now_ns(), or 0. */
@@ -96,7 +96,8 @@ int tl_task_history(tl_runtime *runtime, tl_task_id task, tl_history *history);
  * Each call fails with TL_ENOMEM. */
 
 /* The task's requests run only once `dependency` has succeeded, and unless `max_age_ns` is 0, only
- * while that success is at most so old. Nothing is requested on their behalf.
+ * while that success is at most so old. Of the dependency's runs before its first link, only those
+ * that were timed have an age (see tl_history). Nothing is requested on their behalf.
  * Fails with TL_ECYCLE. */
 int tl_task_depend(tl_runtime *runtime, tl_task_id task, tl_task_id dependency, int64_t max_age_ns);
 
@@ -120,7 +121,8 @@ typedef struct tl_period {
 } tl_period;
 
 /* Requests the task at each tick, in place of any earlier period; NULL stops it. Ticks count from
- * the previous due time, so they do not drift. A tick whose request is refused is skipped.
+ * the previous due time, so they do not drift. A tick whose request is refused is skipped, as are
+ * those left to catch up when the period is stopped or the runtime is drained.
  * Fails with TL_ENOMEM, TL_ETHREAD or TL_ESHUTDOWN. */
 int tl_task_set_period(tl_runtime *runtime, tl_task_id task, const tl_period *period);
 
