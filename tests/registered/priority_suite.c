@@ -104,7 +104,7 @@ static void only_aging_and_deadline_reward_a_long_wait(void)
     scene self;
     set_scene(&self);
     enter(&self, 'o', (tl_attributes){.priority = 1, .cost_ns = 2});
-    pause_for(2 * TL_SECOND);
+    sleep_for(2 * TL_SECOND);
     int64_t better_cost_ns = formula_is("shortest") ? 1 : 3;
     enter(&self, 'n',
           (tl_attributes){.priority = 20, .time_limit_ns = MS, .cost_ns = better_cost_ns});
@@ -188,7 +188,7 @@ static bool rule_leads_to(unsigned rules, int32_t importance, int64_t wait_ns, c
     clear_diary();
     enter(&self, 'h', (tl_attributes){.priority = 1});
     request_times(self.runtime, ruled, 1);
-    pause_for(wait_ns);
+    sleep_for(wait_ns);
     let_others_arrive(&self, 11);
     return plays_as(&self, letters);
 }
@@ -241,7 +241,7 @@ static void keys_change_while_requests_block_and_run(void)
     }
     CHECK_OK(tl_task_accompany(self.runtime, self.tasks[0], self.tasks[1], 5));
     CHECK_OK(tl_task_depend(self.runtime, self.tasks[3], self.tasks[2], 0));
-    on_threads(2, request_and_meddle, &self);
+    join_crew(start_crew(2, request_and_meddle, &self, true));
     CHECK_OK(tl_runtime_drain(self.runtime, TL_FOREVER));
     CHECK_EQUAL(self.counts.runs + self.counts.cancellations, 800);
     CHECK_OK(tl_runtime_destroy(self.runtime));

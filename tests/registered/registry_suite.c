@@ -118,7 +118,7 @@ static void many_threads_register_request_and_remove(void)
     churn self = {.runtime = start_runtime_with(
                       (tl_options){.threads = 3, .settings = "registry.capacity=1"})};
     CHECK_OK(tl_spawn(self.runtime, churn_in_a_task, &self));
-    on_threads(3, replace_and_request, &self);
+    join_crew(start_crew(3, replace_and_request, &self, true));
     settle(self.runtime);
     CHECK_THAT(self.accepted, >, ROUNDS);
     CHECK_EQUAL(self.counts.runs + self.counts.cancellations, self.accepted);

@@ -62,24 +62,6 @@ void settle(tl_runtime *runtime)
     CHECK_OK(tl_runtime_wait_idle(runtime, TL_FOREVER));
 }
 
-void pause_for(int64_t duration_ns)
-{
-    tl_host_sleep_until(tl_host_deadline_ns(duration_ns));
-}
-
-void prepare_plug(plug *self)
-{
-    gate_init(&self->started);
-    gate_init(&self->release);
-}
-
-int stand_in_the_way(void *self)
-{
-    gate_open(&((plug *)self)->started);
-    gate_pass(&((plug *)self)->release);
-    return 0;
-}
-
 diary the_diary;
 
 void clear_diary(void)
@@ -126,17 +108,4 @@ void count_cancellation(void *self)
 tl_task_spec counting_spec(ends *self)
 {
     return (tl_task_spec){.function = count_run, .argument = self, .cancelled = count_cancellation};
-}
-
-void on_threads(int count, void (*body)(void *), void *argument)
-{
-    tl_host_thread *threads[8];
-    CHECK_THAT(count, <=, TL_LENGTH(threads));
-    for (int index = 0; index < count; index++) {
-        tl_host_thread_options options = {.name = "test", .own_core = true};
-        CHECK_OK(tl_host_thread_start(&threads[index], &options, body, argument));
-    }
-    for (int index = 0; index < count; index++) {
-        tl_host_thread_join(threads[index]);
-    }
 }

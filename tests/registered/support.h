@@ -2,8 +2,6 @@
 #ifndef TASKLAB_TESTS_REGISTERED_SUPPORT_H
 #define TASKLAB_TESTS_REGISTERED_SUPPORT_H
 
-#include <tasklab/slot/queue.h>
-
 #include "tests/support/hosted.h"
 
 /* Each returns how many of its tests failed. */
@@ -14,11 +12,6 @@ int test_exclusion(void);
 int test_dependencies(void);
 
 #define MS TL_MILLISECOND
-
-static inline bool queue_has(enum tl_property property)
-{
-    return (tl_queue_strategy.properties & property) != 0;
-}
 
 tl_task_id register_spec(tl_runtime *runtime, tl_task_spec spec);
 tl_task_id register_function(tl_runtime *runtime, tl_function function, void *argument);
@@ -34,11 +27,6 @@ int finish_request(tl_request *request);
 
 tl_history history_of(tl_runtime *runtime, tl_task_id task);
 void settle(tl_runtime *runtime);
-void pause_for(int64_t duration_ns);
-
-/* A task that does what plug_worker() spawns, for a plug that prepare_plug() has made ready. */
-void prepare_plug(plug *self);
-int stand_in_the_way(void *self);
 
 /* One record of runs, in the order of their starts. */
 enum {
@@ -67,8 +55,5 @@ typedef struct ends {
 int count_run(void *self);
 void count_cancellation(void *self);
 tl_task_spec counting_spec(ends *self);
-
-/* Runs the body on `count` outside threads, at most eight, and joins them. */
-void on_threads(int count, void (*body)(void *), void *argument);
 
 #endif

@@ -60,7 +60,7 @@ static void a_result_can_go_stale_during_the_wait_for_a_key(void)
     request_times(runtime, source, 1);
     settle(runtime);
     request_times(runtime, register_with_key(runtime, compute_for, AS_POINTER(20 * MS), 1), 1);
-    pause_for(MS);
+    sleep_for(MS);
     request_times(runtime, user, 1);
     tl_task_id behind = register_with_key(runtime, return_argument, NULL, 1);
     request_times(runtime, behind, 1);

@@ -61,7 +61,7 @@ static void pairs_never_overlap(void)
 
 static void other_keys_and_no_key_run_side_by_side(void)
 {
-    if (!queue_has(TL_WORK_CONSERVING)) {
+    if (!queue_is(TL_WORK_CONSERVING)) {
         return;
     }
     tl_runtime *runtime = start_runtime(4);
@@ -71,9 +71,7 @@ static void other_keys_and_no_key_run_side_by_side(void)
     request_times(runtime, register_function(runtime, compute_for, AS_POINTER(MS)), 2);
     settle(runtime);
     CHECK_EQUAL(tl_now_ns() - began_ns, 10 * MS);
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(runtime, TL_ALL_WORKERS, &counters));
-    CHECK_EQUAL(counters.tasks, 22);
+    CHECK_EQUAL(counters_of(runtime, TL_ALL_WORKERS).tasks, 22);
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 
@@ -137,7 +135,7 @@ static void blocked_requests_hold_nobody_up_and_keep_their_places(void)
     CHECK_EQUAL(tl_request_wait(requests['b' - 'a']), TL_ECANCELED);
     give_key_back(runtime, &owner);
     CHECK_EQUAL(the_diary.count, 7);
-    CHECK(!queue_has(TL_EXACT_ORDER) || diary_reads("-ecfadg"));
+    CHECK(!queue_is(TL_EXACT_ORDER) || diary_reads("-ecfadg"));
     for (size_t index = 0; index < TL_LENGTH(requests); index++) {
         tl_request_release(requests[index]);
     }
@@ -146,7 +144,7 @@ static void blocked_requests_hold_nobody_up_and_keep_their_places(void)
 
 static void a_woken_request_goes_before_later_equals(void)
 {
-    if (!queue_has(TL_EXACT_ORDER)) {
+    if (!queue_is(TL_EXACT_ORDER)) {
         return;
     }
     tl_runtime *runtime = start_runtime(2);
@@ -203,7 +201,7 @@ static void release_plug(void *self)
  */
 static void a_discard_cancels_a_request_that_is_about_to_park(void)
 {
-    if (!queue_has(TL_WORK_CONSERVING)) {
+    if (!queue_is(TL_WORK_CONSERVING)) {
         return;
     }
     uint64_t keys[500];
@@ -213,14 +211,13 @@ static void a_discard_cancels_a_request_that_is_about_to_park(void)
     for (int64_t round = 0; round < 20; round++) {
         tl_runtime *runtime = start_runtime(2);
         plug owner;
-        prepare_plug(&owner);
+        plug_init(&owner);
         tl_task_id task = register_spec(runtime, (tl_task_spec){.function = return_argument,
                                                                 .argument = &owner,
                                                                 .cancelled = release_plug,
                                                                 .keys = keys,
                                                                 .key_count = TL_LENGTH(keys)});
-        request_times(runtime,
-                      register_with_key(runtime, stand_in_the_way, &owner, TL_LENGTH(keys)), 1);
+        request_times(runtime, register_with_key(runtime, hold_worker, &owner, TL_LENGTH(keys)), 1);
         gate_pass(&owner.started);
         tl_request *request = request_handle(runtime, task, (tl_request_options){0});
         tl_host_compute(round * tl_host_wake_cost_ns() / 4);
@@ -240,16 +237,16 @@ static void request_streams(tl_runtime *runtime, tl_task_id second_stream)
 {
     tl_task_id first_stream = register_with_key(runtime, compute_for, AS_POINTER(MS), 1);
     request_times(runtime, first_stream, 1);
-    pause_for(MS / 2);
+    sleep_for(MS / 2);
     request_times(runtime, second_stream, 1);
-    pause_for(MS / 4);
+    sleep_for(MS / 4);
     request_times(runtime,
                   register_spec(runtime, (tl_task_spec){.function = write_letter,
                                                         .argument = AS_POINTER('g'),
                                                         .keys = (uint64_t[]){1, 2},
                                                         .key_count = 2}),
                   1);
-    pause_for(MS / 8);
+    sleep_for(MS / 8);
     for (int index = 0; index < STREAM_LENGTH; index++) {
         request_times(runtime, first_stream, 1);
         request_times(runtime, second_stream, 1);
@@ -258,7 +255,7 @@ static void request_streams(tl_runtime *runtime, tl_task_id second_stream)
 
 static void a_request_with_two_busy_keys_does_not_starve(void)
 {
-    if (!queue_has(TL_WORK_CONSERVING)) {
+    if (!queue_is(TL_WORK_CONSERVING)) {
         return;
     }
     tl_runtime *runtime = start_runtime(4);

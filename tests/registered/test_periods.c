@@ -15,7 +15,7 @@ static void a_period_does_not_drift(void)
     int64_t first_ns = tl_now_ns() + 7 * MS;
     tl_period period = {.period_ns = 10 * MS, .first_ns = first_ns, .ticks = 1000};
     CHECK_OK(tl_task_set_period(runtime, task, &period));
-    pause_for(11 * TL_SECOND);
+    sleep_for(11 * TL_SECOND);
     CHECK_EQUAL(the_diary.count, 1000);
     /* On a machine with costs each tick is a little late, but no later than the ones before. */
     for (int tick = 0; tick < 1000; tick++) {
@@ -41,7 +41,7 @@ static void check_overrun(bool catch_up, const int *starts_ms, int count)
     int64_t began_ns = tl_now_ns();
     tl_period period = {.period_ns = 10 * MS, .ticks = 6, .catch_up = catch_up};
     CHECK_OK(tl_task_set_period(runtime, task, &period));
-    pause_for(TL_SECOND);
+    sleep_for(TL_SECOND);
     CHECK_EQUAL(the_diary.count, count);
     for (int run = 0; run < count; run++) {
         CHECK_EQUAL(the_diary.times_ns[run] - began_ns, starts_ms[run] * MS);
@@ -62,19 +62,19 @@ static void a_period_can_be_replaced_and_stopped(void)
     atomic_int ran = 0;
     tl_task_id task = register_function(runtime, count_up, &ran);
     CHECK_OK(tl_task_set_period(runtime, task, &(tl_period){.period_ns = 10 * MS}));
-    pause_for(25 * MS);
+    sleep_for(25 * MS);
     settle(runtime); /* A tick to come is not work. */
     CHECK_EQUAL(ran, 3);
     CHECK_OK(tl_task_set_period(runtime, task, &(tl_period){.period_ns = 100 * MS}));
-    pause_for(150 * MS);
+    sleep_for(150 * MS);
     CHECK_EQUAL(ran, 5);
     CHECK_OK(tl_task_set_period(runtime, task, NULL));
-    pause_for(TL_SECOND);
+    sleep_for(TL_SECOND);
     CHECK_EQUAL(ran, 5);
     CHECK_OK(tl_task_set_period(runtime, task, &(tl_period){.period_ns = 10 * MS}));
-    pause_for(5 * MS);
+    sleep_for(5 * MS);
     CHECK_OK(tl_task_remove(runtime, task));
-    pause_for(TL_SECOND);
+    sleep_for(TL_SECOND);
     CHECK_EQUAL(ran, 6);
     CHECK_OK(tl_runtime_destroy(runtime));
 }
@@ -109,7 +109,7 @@ static void a_drain_skips_the_ticks_that_were_to_be_caught_up(void)
         int64_t began_ns = tl_now_ns();
         tl_period period = {.period_ns = MS, .ticks = ticks, .catch_up = true};
         CHECK_OK(tl_task_set_period(runtime, task, &period));
-        pause_for(94 * MS + MS / 2);
+        sleep_for(94 * MS + MS / 2);
         CHECK_OK(tl_runtime_drain(runtime, TL_FOREVER));
         CHECK_EQUAL(tl_now_ns() - began_ns, 100 * MS);
         tl_history history = history_of(runtime, task);
@@ -127,7 +127,7 @@ static void a_sooner_delay_overtakes_a_later_one(void)
     int64_t began_ns = tl_now_ns();
     request_options(runtime, task,
                     (tl_request_options){.argument = AS_POINTER('l'), .delay_ns = TL_SECOND});
-    pause_for(MS);
+    sleep_for(MS);
     request_options(runtime, task,
                     (tl_request_options){.argument = AS_POINTER('s'), .delay_ns = 2 * MS});
     CHECK_OK(tl_runtime_drain(runtime, TL_FOREVER));

@@ -85,7 +85,7 @@ static int request_tickets(void *tasks)
 
 static void higher_requests_run_first_and_equals_in_turn(void)
 {
-    if (!queue_has(TL_HONOURS_PRIORITIES)) {
+    if (!queue_is(TL_HONOURS_PRIORITIES)) {
         return;
     }
     tl_runtime *runtime = start_runtime(1);
@@ -103,7 +103,7 @@ static void higher_requests_run_first_and_equals_in_turn(void)
         total_error += abs(places[index] - (LEVELS - 1 - index % LEVELS) * (TICKETS / LEVELS) -
                            index / LEVELS);
     }
-    CHECK_THAT(total_error, <=, queue_has(TL_EXACT_ORDER) ? 0 : 4 * TICKETS);
+    CHECK_THAT(total_error, <=, queue_is(TL_EXACT_ORDER) ? 0 : 4 * TICKETS);
 }
 
 static tl_request *request_letter(tl_runtime *runtime, tl_task_id task, char letter,
@@ -135,14 +135,14 @@ static void a_waiting_request_can_be_moved_or_cancelled(void)
     CHECK_OK(finish_request(middle));
     CHECK_OK(finish_request(rising));
     CHECK_EQUAL(the_diary.count, 3);
-    CHECK(!queue_has(TL_EXACT_ORDER) || diary_reads("rms"));
+    CHECK(!queue_is(TL_EXACT_ORDER) || diary_reads("rms"));
     CHECK_EQUAL(history_of(runtime, task).cancelled, 1);
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 
 static void a_start_boosts_the_companions_requests_once(void)
 {
-    if (!queue_has(TL_EXACT_ORDER)) {
+    if (!queue_is(TL_EXACT_ORDER)) {
         return;
     }
     tl_runtime *runtime = start_runtime(1);
@@ -178,7 +178,7 @@ static void an_endless_task_lets_outsiders_and_timers_in(void)
     endless = register_function(runtime, request_itself, &endless);
     tl_task_id other = register_function(runtime, return_argument, NULL);
     request_times(runtime, endless, 2);
-    pause_for(MS);
+    sleep_for(MS);
     int64_t began_ns = tl_now_ns();
     request_times(runtime, other, 1);
     request_options(runtime, other, (tl_request_options){.delay_ns = MS});
@@ -243,7 +243,7 @@ static void request_or_stop(void *argument)
 {
     race *self = argument;
     if (self->arrivals++ == 0) {
-        pause_for(100 * TL_MICROSECOND);
+        sleep_for(100 * TL_MICROSECOND);
         CHECK_OK(self->stop(self));
         self->ended_at_stop = self->counts.runs + self->counts.cancellations;
         return;
@@ -282,7 +282,7 @@ static void a_request_that_races_with_a_stop_ends_once_or_is_refused(void)
         spec.keys = &(uint64_t){1};
         spec.key_count = round % 2;
         self.task = register_spec(self.runtime, spec);
-        on_threads(3, request_or_stop, &self);
+        join_crew(start_crew(3, request_or_stop, &self, true));
         CHECK_OK(tl_runtime_destroy(self.runtime));
         CHECK_EQUAL(self.ended_at_stop, self.accepted);
         CHECK_EQUAL(self.counts.runs + self.counts.cancellations, self.accepted);

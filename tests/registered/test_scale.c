@@ -18,8 +18,8 @@ static int64_t cost_of_one_ns(enum hindrance hindrance, int count)
 {
     tl_runtime *runtime = start_runtime(hindrance == BUSY_WORKER ? 1 : 2);
     plug stopper;
-    prepare_plug(&stopper);
-    tl_task_id blocker = register_with_key(runtime, stand_in_the_way, &stopper, 1);
+    plug_init(&stopper);
+    tl_task_id blocker = register_with_key(runtime, hold_worker, &stopper, 1);
     tl_task_id task = register_with_key(runtime, return_argument, NULL, hindrance == BUSY_KEY);
     CHECK_OK(hindrance == UNMET_DEPENDENCY ? tl_task_depend(runtime, task, blocker, 0) : 0);
     request_times(runtime, blocker, 1);
@@ -32,7 +32,7 @@ static int64_t cost_of_one_ns(enum hindrance hindrance, int count)
         int64_t delay_ns = hindrance == DELAY ? 10 * TL_SECOND + rank.priority : 0;
         request_options(runtime, task, (tl_request_options){.rank = &rank, .delay_ns = delay_ns});
     }
-    pause_for(5 * TL_SECOND);
+    sleep_for(5 * TL_SECOND);
     CHECK_EQUAL(history_of(runtime, task).runs, 0);
     gate_open(&stopper.release);
     settle(runtime);
