@@ -93,6 +93,14 @@ void *tl_check_memset(void *to, int filling, size_t bytes)
     return memset(to, filling, bytes);
 }
 
+/* From version 16, clang calls these to copy or clear a structure. */
+HOOK(void *, memcpy, void *to, const void *from, size_t bytes)
+__attribute__((alias("tl_check_memcpy")));
+HOOK(void *, memmove, void *to, const void *from, size_t bytes)
+__attribute__((alias("tl_check_memmove")));
+HOOK(void *, memset, void *to, int filling, size_t bytes)
+__attribute__((alias("tl_check_memset")));
+
 /* ---- C11's own atomics ---- */
 
 /* A tl_tally is only ever loaded and stored, relaxed. It orders nothing, and as a step it would
@@ -116,6 +124,19 @@ static bool is_tally(const void *object, size_t size, memory_order order)
     {                                                                                              \
         const memory_order orders[] = {order, failure_order};                                      \
         return tl_model_swap(object, (bits) / 8, expected, desired, orders, NULL, TL_CALLER());    \
+    }
+
+/* The host has no such update, so it is a loop of swaps, as on many processors. */
+#define LOOP_HOOK(bits, name, result)                                                              \
+    HOOK(uint##bits##_t, atomic##bits##_##name, void *object, uint##bits##_t operand,              \
+         memory_order order)                                                                       \
+    {                                                                                              \
+        const memory_order orders[] = {order, TL_RELAXED};                                         \
+        uint##bits##_t old = 0;                                                                    \
+        while (!tl_model_swap(object, sizeof old, &old, (uint##bits##_t)(result), orders, NULL,    \
+                              TL_CALLER())) {                                                      \
+        }                                                                                          \
+        return old;                                                                                \
     }
 
 #define ATOMIC_HOOKS(bits)                                                                         \
@@ -149,7 +170,9 @@ static bool is_tally(const void *object, size_t size, memory_order order)
     UPDATE_HOOK(bits, fetch_add, TL_SIM_ADD)                                                       \
     UPDATE_HOOK(bits, fetch_sub, TL_SIM_SUB)                                                       \
     UPDATE_HOOK(bits, fetch_or, TL_SIM_OR)                                                         \
-    UPDATE_HOOK(bits, fetch_and, TL_SIM_AND)
+    UPDATE_HOOK(bits, fetch_and, TL_SIM_AND)                                                       \
+    LOOP_HOOK(bits, fetch_xor, old ^ operand)                                                      \
+    LOOP_HOOK(bits, fetch_nand, ~(old & operand))
 
 ATOMIC_HOOKS(8)
 ATOMIC_HOOKS(16)

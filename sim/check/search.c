@@ -60,24 +60,26 @@ static unsigned intricacy(const tl_finding *finding)
     return finding->step_count + 4 * finding->switches + 100 * finding->stale_loads;
 }
 
+/* It keeps a copy of the simplest. A strategy with static variables may not fail twice from one
+ * seed, so to run that seed again could lose the fault. */
 static const tl_finding *simplify(tl_search *search, const tl_finding *first, tl_random *seeds)
 {
-    tl_fault_kind kind = first->kind;
-    unsigned least = intricacy(first);
-    if (kind == TL_FAULT_TIMEOUT) {
+    static tl_finding simplest;
+    if (first->kind == TL_FAULT_TIMEOUT) {
         return first;
     }
+    simplest = *first;
     unsigned spent = 0;
     while (spent < SIMPLIFYING_STEPS) {
         uint64_t seed = next_seed(seeds);
         const tl_finding *finding = tl_stage_run(search->failed_scenario, search->settings, seed);
-        if (finding->kind == kind && intricacy(finding) < least) {
-            least = intricacy(finding);
+        if (finding->kind == simplest.kind && intricacy(finding) < intricacy(&simplest)) {
+            simplest = *finding;
             search->failed_seed = seed;
         }
         spent += finding->kind == TL_FAULT_TIMEOUT ? SIMPLIFYING_STEPS : finding->effort;
     }
-    return tl_stage_run(search->failed_scenario, search->settings, search->failed_seed);
+    return &simplest;
 }
 
 static const tl_scenario *choose_scenario(tl_search *search)
