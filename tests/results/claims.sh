@@ -49,6 +49,14 @@ edit $summary '.cases = []'
 ends 1 scripts/reproduce --stored narrow
 prints "there is no case"
 
+# Data that cannot be read bear nothing out.
+truncate --size 100 $summary
+ends 1 scripts/reproduce --stored narrow
+says "$summary"
+: >$summary
+ends 1 scripts/reproduce --stored narrow
+prints "MISSING    6-spinning/narrow"
+
 rm $summary
 ends 1 paper/build
 says "6-spinning/narrow has no data"
