@@ -20,8 +20,8 @@ def slots_table:
   | table("slots"; "The slots and their strategies. The first of each is the default."; 2; ["Slot", "Strategies"]);
 
 def crossover_table:
-  def cell: if row("fifo").rank == 1 then "**\(ratio("fifo"; "steal"; throughput) | decimals(2))**"
-            else ratio("fifo"; "steal"; throughput) | decimals(2) end;
+  def cell: (ratio("fifo"; "steal"; throughput) | decimals(2)) as $ratio
+    | if row("fifo").rank == 1 then "**\($ratio)**" else $ratio end;
   [2, 4, 8, 16, 32, 64] as $cores
   | [("250ns", "1us", "4us", "16us", "64us") as $mean
      | [($mean | size), (case("forks"; {$mean, cores: $cores[]}) | cell),

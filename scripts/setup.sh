@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/demo, scripts/test and .ci/run share: the packages, and the build folder.
+# What the project's scripts share: their messages, the packages, and the build folder.
 # They source it from the top of the checkout.
 
 # shellcheck disable=SC2034 # The scripts that source this file use the lists.
@@ -13,6 +13,12 @@ benchmark_packages=(g++ libbenchmark-dev libsimgrid-dev libtbb-dev libuv1-dev)
 
 say() {
     printf '%s: %s\n' "$0" "$*" >&2
+}
+
+# Ends the script, for bad usage.
+refuse() {
+    say "$*"
+    exit 2
 }
 
 # Installs those of the Debian packages that are missing.
@@ -65,4 +71,10 @@ configure() {
         printf '%s\n' "$account" >&2
         return 1
     fi
+}
+
+# build_command: builds build/bench/tasklab, and keeps standard output clear.
+build_command() {
+    is_configured build || configure build -Dtests=disabled -Dbenchmarks=disabled
+    ninja -C build bench/tasklab >&2
 }
