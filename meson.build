@@ -49,7 +49,8 @@ if with_harness
   subdir('sim')
   subdir('bench')
   subdir('docs/man')
-  if dependency('cmocka', required: get_option('tests')).found()
+  cmocka_dep = dependency('cmocka', required: get_option('tests'))
+  if cmocka_dep.found()
     subdir('tests')
   endif
 endif

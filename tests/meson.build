@@ -1,5 +1,3 @@
-cmocka_dep = dependency('cmocka')
-
 # Each part adds its suites of hosted tests (support/hosted.h) here, as
 #   {'name': ..., 'sources': ..., 'slot': ...}
 # A suite is linked on both hosts against every strategy of its slot, with the defaults in the others.

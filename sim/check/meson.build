@@ -5,20 +5,11 @@ check_options = ['b_sanitize=none', 'b_lto=false', 'b_coverage=false', 'optimiza
 # A step is reported by its return address. addr2line 2.40 names the wrong files in DWARF 5.
 check_place_args = ['-O2', '-gdwarf-4', '-fno-optimize-sibling-calls', '-fno-pie']
 
-check_args = simulated_args + check_place_args + ['-fsanitize=thread', '-U_FORTIFY_SOURCE']
-if cc.get_id() == 'gcc'
-  check_args += ['--param=tsan-instrument-func-entry-exit=0', '-Wno-tsan']
-else
-  check_args += ['-fno-sanitize-thread-func-entry-exit']
-endif
-foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'free', 'memcpy', 'memmove', 'memset']
-  check_args += '-D@0@=tl_check_@0@'.format(name)
-endforeach
-check_args += ['-Dtl__stack_create=tl_check_stack_create', '-Dtl__stack_destroy=tl_check_stack_destroy']
-check_args += ['-DTL_SIM_ALWAYS_OBSERVED']
+# The stage looks inside the runtime, so the two are compiled with the same definitions.
+check_defines = simulated_args + ['-DTL_SIM_ALWAYS_OBSERVED']
 
 # So small that a handful of tasks fills, grows and reuses each buffer.
-check_args += [
+check_defines += [
   '-DTL__BLOCK_BYTES=256',
   '-DTL__CHUNK_NODES=4',
   '-DTL__CREDIT_AFTER=1',
@@ -35,6 +26,17 @@ check_args += [
   '-DTL_HEAP_FIRST_CAPACITY=2',
 ]
 
+check_args = check_defines + check_place_args + ['-fsanitize=thread', '-U_FORTIFY_SOURCE']
+if cc.get_id() == 'gcc'
+  check_args += ['--param=tsan-instrument-func-entry-exit=0', '-Wno-tsan']
+else
+  check_args += ['-fno-sanitize-thread-func-entry-exit']
+endif
+foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'free', 'memcpy', 'memmove', 'memset']
+  check_args += '-D@0@=tl_check_@0@'.format(name)
+endforeach
+check_args += ['-Dtl__stack_create=tl_check_stack_create', '-Dtl__stack_destroy=tl_check_stack_destroy']
+
 check_core_lib = static_library(
   'tasklab-check-core',
   core_sources,
@@ -44,18 +46,8 @@ check_core_lib = static_library(
   pic: false,
 )
 
-# The stage looks inside the runtime, so it needs the same sizes.
-check_size_args = []
-foreach word : check_args
-  if word.startswith('-DTL_')
-    check_size_args += word
-  endif
-endforeach
-
 check_settings = {
-  'c_args': strict_args + check_place_args + check_size_args + [
-    '-DTL_WITH_COROUTINES=@0@'.format(with_coroutines.to_int()),
-  ],
+  'c_args': strict_args + check_place_args + check_defines,
   'include_directories': [root_include, runtime_include],
   'override_options': check_options,
   'pic': false,
@@ -88,7 +80,6 @@ check_runner_lib = static_library(
     'search.c',
     'stage.c',
   ),
-  with_coroutines ? files('scenarios/coroutines.c') : [],
   dependencies: dependency('jansson'),
   kwargs: check_settings,
 )

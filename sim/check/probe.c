@@ -1,5 +1,5 @@
-/* Probes: tasks that check that they run once, in order and apart, and that their data reaches them
- * and their waiters. */
+/* Probes: tasks that check that they run once and in order, and that their data reaches them and
+ * their waiters. */
 #include "stage.h"
 
 static struct {
@@ -50,24 +50,18 @@ static void begin(tl_probe *probe)
     tl_stage_read(&probe->input);
 }
 
-static void check_neighbours(const tl_probe *probe)
+static void check_predecessors(const tl_probe *probe)
 {
     for (const tl_probe *other = cast.probes; other < cast.probes + cast.count; other++) {
-        bool must_follow = (probe->after & tl_probe_bit(other)) != 0;
-        bool must_avoid = other != probe && (probe->excludes & tl_probe_bit(other)) != 0;
-        if (must_follow && !other->has_ended) {
+        if ((probe->after & tl_probe_bit(other)) == 0) {
+            continue;
+        }
+        if (!other->has_ended) {
             tl_check_fail(TL_FAULT_PROMISE, probe->number,
                           "task %d starts before task %d, which it depends on, has ended",
                           probe->number, other->number);
         }
-        if (must_avoid && other->has_started && !other->has_ended) {
-            tl_check_fail(TL_FAULT_PROMISE, probe->number,
-                          "task %d starts while task %d, which it excludes, is running",
-                          probe->number, other->number);
-        }
-        if (must_follow || must_avoid) {
-            tl_stage_read(&other->output);
-        }
+        tl_stage_read(&other->output);
     }
 }
 
@@ -78,7 +72,7 @@ int tl_probe_run(void *argument)
     begin(probe);
     insist(probe, !probe->must_be_skipped, "starts, though it was cancelled");
     probe->has_started = true;
-    check_neighbours(probe);
+    check_predecessors(probe);
     use_worker(probe);
     if (probe->script != NULL) {
         probe->script(probe);

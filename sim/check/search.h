@@ -5,8 +5,6 @@
 #include "counts.h"
 #include "stage.h"
 
-#define TL_MOST_SCENARIOS 64
-
 typedef struct tl_search {
     const char *settings;
     const tl_scenario *only; /* NULL for all of them. */

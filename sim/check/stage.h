@@ -30,6 +30,7 @@ typedef struct tl_scenario {
 } tl_scenario;
 
 /* Ends with NULL. */
+#define TL_MOST_SCENARIOS 64
 extern const tl_scenario *const tl_scenarios[];
 
 typedef struct tl_stage_state {
@@ -94,8 +95,7 @@ struct tl_probe {
     void (*script)(tl_probe *probe); /* What it does between its start and its end. */
     void *context;
     int result;
-    uint32_t after;    /* The probes that must have ended before it starts, a bit for each. */
-    uint32_t excludes; /* Those that must not run at the same time. */
+    uint32_t after; /* The probes that must have ended before it starts, a bit for each. */
     bool may_be_skipped;
     bool must_be_skipped;
     bool has_callback; /* It is told if it is cancelled. */

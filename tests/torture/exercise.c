@@ -1,3 +1,4 @@
+/* Runs an exercise, and keeps the cells in which its tasks count their ends. */
 #include "exercise.h"
 
 #include <string.h>

@@ -158,7 +158,7 @@ static int exercise_port(void *argument)
     return 0;
 }
 
-#if WITH_COROUTINES
+/* ---- Coroutines and generators ---- */
 
 static int await_cells(void *argument, tl_value *value)
 {
@@ -220,16 +220,12 @@ static int exercise_generator(void *argument)
     return 0;
 }
 
-#endif
-
 const exercise future_exercises[] = {
     {"chain", exercise_chain, true},
     {"gathering", exercise_gathering, true},
     {"race", exercise_race, true},
     {"port", exercise_port, true},
-#if WITH_COROUTINES
     {"coroutine", exercise_coroutine, true},
     {"generator", exercise_generator, true},
-#endif
     {0},
 };

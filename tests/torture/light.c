@@ -102,10 +102,14 @@ static int exercise_loop(void *argument)
 
 /* ---- Batches and graphs ---- */
 
+enum {
+    MOST_ITEMS = 64
+};
+
 /* NULL if it is refused. */
 static tl_batch *add_batch(trial *self, tl_batch *before, size_t count)
 {
-    tl_item items[64];
+    tl_item items[MOST_ITEMS];
     size_t earlier = self->used;
     for (size_t index = 0; index < count; index++) {
         cell *task = new_cell(self);
@@ -131,7 +135,8 @@ static int exercise_batches(void *argument)
     }
     while (self->used < self->size) {
         size_t room = self->size - self->used;
-        tl_batch *next = add_batch(self, last, choose(self, 1 + (room < 64 ? room : 64)));
+        tl_batch *next =
+            add_batch(self, last, choose(self, 1 + (room < MOST_ITEMS ? room : MOST_ITEMS)));
         if (next == NULL) {
             break;
         }

@@ -1,5 +1,4 @@
 exercise_sources = files('exercise.c', 'futures.c', 'light.c', 'registered.c')
-exercise_args = ['-DWITH_COROUTINES=@0@'.format(with_coroutines.to_int())]
 
 wrapped = []
 foreach name : ['malloc', 'posix_memalign', 'free', 'mmap', 'mprotect', 'munmap', 'pthread_create']
@@ -12,7 +11,6 @@ hosted_suites += [
     'slot': 'queue',
     'hosts': ['native'],
     'sources': exercise_sources + files('torture.c'),
-    'c_args': exercise_args,
     'crowded_args': ['30000', '64'],
   },
   {
@@ -20,7 +18,6 @@ hosted_suites += [
     'slot': 'queue',
     'hosts': ['native'],
     'sources': exercise_sources + files('test_scarcity.c'),
-    'c_args': exercise_args,
     'link_args': wrapped,
   },
 ]

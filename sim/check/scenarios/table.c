@@ -1,12 +1,6 @@
 /* Every scenario. To add one, define it in this folder and name it here. */
 #include "sim/check/stage.h"
 
-#if TL_WITH_COROUTINES
-#define COROUTINE_SCENARIOS(X) X(coroutines) X(moves) X(generator)
-#else
-#define COROUTINE_SCENARIOS(X)
-#endif
-
 #define SCENARIOS(X)                                                                               \
     X(spawn)                                                                                       \
     X(group)                                                                                       \
@@ -31,7 +25,9 @@
     X(futures)                                                                                     \
     X(helping)                                                                                     \
     X(port)                                                                                        \
-    COROUTINE_SCENARIOS(X)                                                                         \
+    X(coroutines)                                                                                  \
+    X(moves)                                                                                       \
+    X(generator)                                                                                   \
     X(tuning)                                                                                      \
     X(queue)                                                                                       \
     X(locks)
@@ -42,3 +38,4 @@
 SCENARIOS(DECLARE)
 
 const tl_scenario *const tl_scenarios[] = {SCENARIOS(LIST) NULL};
+_Static_assert(TL_LENGTH(tl_scenarios) <= TL_MOST_SCENARIOS, "a search counts each scenario");
