@@ -7,8 +7,8 @@
  *     the load. Those are the four rules of coherence.
  *   - The single order of the sequentially consistent operations is the order in which they ran. So
  *     such a load finds no write older than one that an earlier such operation made or found.
- *   - An acquire takes on the clock of each release whose sequence it reads from. A sequence goes
- * on through read-modify-writes and, as in C11, through later stores by a thread that released.
+ *   - An acquire takes on the clock of each release whose sequence it reads from. A sequence runs
+ *     through read-modify-writes and, as in C11, through later stores by a thread that released.
  *   - What follows a sequentially consistent fence finds no write that was replaced before it.
  */
 #include "engine.h"

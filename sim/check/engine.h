@@ -2,8 +2,8 @@
  *
  *   scheduler.c  who runs next, and when time passes     atomics.c  which write a load finds
  *   threads.c    threads, futexes and polls              races.c    data races
- *   heap.c       memory, stacks and leaks                hooks.c    the compiler's calls
- *   run.c        the start and the end of a run
+ *   heap.c       memory and its leaks                    hooks.c    the compiler's calls
+ *   run.c        the start and the end of a run          stacks.c   stacks and their leaks
  */
 #ifndef TASKLAB_SIM_CHECK_ENGINE_H
 #define TASKLAB_SIM_CHECK_ENGINE_H
@@ -107,6 +107,12 @@ static inline int16_t tl_now_step(void)
     return (int16_t)tl_check.finding.step_count;
 }
 
+/* Of what the current thread is doing. */
+static inline tl_clue tl_clue_here(const char *action, tl_place place)
+{
+    return (tl_clue){action, place, (uint16_t)tl_now_step(), tl_check.current->number};
+}
+
 /* ---- scheduler.c ---- */
 
 void tl_scheduler_reset(uint64_t seed);
@@ -133,7 +139,8 @@ int64_t tl_soonest_deadline_ns(void);
 
 /* ---- run.c and threads.c ---- */
 
-void tl_add_clue(unsigned thread, int before_step, tl_place place, const char *action);
+/* For the fault that is about to be reported, which has room for two. */
+void tl_add_clue(tl_clue clue);
 
 /* Follows the end of the first thread. */
 _Noreturn void tl_end_run(void);
@@ -186,7 +193,6 @@ typedef struct tl_block {
     uint32_t first_cell;
 } tl_block;
 
-bool tl_heap_open(void);
 void tl_heap_reset(void);
 void tl_heap_check_leaks(void);
 
@@ -195,6 +201,12 @@ tl_block *tl_block_near(const void *address);
 
 /* races.c: checks that every access to a block happens before its release. */
 void tl_races_release(const tl_block *block);
+
+/* ---- stacks.c ---- */
+
+bool tl_stacks_open(void);
+void tl_stacks_reset(void);
+void tl_stacks_check_leaks(void);
 
 tl__stack tl_stack_of(unsigned thread);
 

@@ -1,10 +1,8 @@
-/* Memory and stacks. Both lie in static arrays, so that every address is the same in a replay, and
- * a run starts without a system call. No address is used twice in a run: a use after a free is
- * always seen as one. */
+/* Memory. It lies in a static array, so that every address is the same in a replay. No address is
+ * used twice in a run: a use after a free is always seen as one. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "engine.h"
 #include "hooks.h"
@@ -12,95 +10,33 @@
 enum {
     HEAP_BYTES = 1 << 28,
     MOST_BLOCKS = 1 << 14,
-    STACK_BYTES = 1 << 19,
-    GUARD_BYTES = 1 << 16, /* A whole number of pages on every system. */
-    COROUTINE_STACKS = 32,
-    STACKS = TL_CHECK_THREADS + COROUTINE_STACKS,
     RUBBISH = 0xa5,
 };
 
 static alignas(TL_CACHE_LINE) char heap[HEAP_BYTES];
-static char stack_space[STACKS * STACK_BYTES + GUARD_BYTES];
 
 static struct {
-    char *stacks;
     size_t used_bytes;
     tl_block blocks[MOST_BLOCKS]; /* In order of address. */
     size_t block_count;
     tl_block *last_found;
-    unsigned coroutine_stacks;
-    unsigned live_coroutine_stacks;
 } arena;
-
-bool tl_heap_open(void)
-{
-    arena.stacks = stack_space + (GUARD_BYTES - (uintptr_t)stack_space % GUARD_BYTES);
-    for (size_t index = 0; index < STACKS; index++) {
-        if (mprotect(arena.stacks + index * STACK_BYTES, GUARD_BYTES, PROT_NONE) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
 
 void tl_heap_reset(void)
 {
     arena.used_bytes = 0;
     arena.block_count = 0;
     arena.last_found = NULL;
-    arena.coroutine_stacks = 0;
-    arena.live_coroutine_stacks = 0;
 }
 
 void tl_heap_check_leaks(void)
 {
     for (const tl_block *block = arena.blocks; block < arena.blocks + arena.block_count; block++) {
-        const tl_clue *made = &block->allocation;
         if (block->release.action == NULL) {
-            tl_add_clue(made->thread, made->before_step, made->place, made->action);
+            tl_add_clue(block->allocation);
             tl_check_fail(TL_FAULT_LEAK, TL_NO_TASK, "%zu bytes are never freed", block->bytes);
         }
     }
-    if (arena.live_coroutine_stacks > 0) {
-        tl_check_fail(TL_FAULT_LEAK, TL_NO_TASK, "a coroutine's stack is never freed");
-    }
-}
-
-void tl_check_fail_one_in(unsigned count)
-{
-    tl_check.fail_one_in = count;
-}
-
-/* ---- Stacks ---- */
-
-tl__stack tl_stack_of(unsigned thread)
-{
-    /* Tops that lay a power of two apart would compete for the same few sets of the cache. */
-    return (tl__stack){.bottom = arena.stacks + (size_t)thread * STACK_BYTES + GUARD_BYTES,
-                       .bytes = STACK_BYTES - GUARD_BYTES - (size_t)thread * 21 * TL_CACHE_LINE};
-}
-
-tl_host_thread *tl_stack_owner(const void *address)
-{
-    uintptr_t index = ((uintptr_t)address - (uintptr_t)arena.stacks) / STACK_BYTES;
-    return index < tl_check.finding.thread_count ? &tl_check.threads[index] : NULL;
-}
-
-bool tl_check_stack_create(tl__stack *stack, size_t bytes)
-{
-    (void)bytes;
-    if (arena.coroutine_stacks == COROUTINE_STACKS || tl_one_in(tl_check.fail_one_in)) {
-        return false;
-    }
-    *stack = tl_stack_of(TL_CHECK_THREADS + arena.coroutine_stacks++);
-    arena.live_coroutine_stacks++;
-    return true;
-}
-
-void tl_check_stack_destroy(tl__stack *stack)
-{
-    (void)stack;
-    arena.live_coroutine_stacks--;
 }
 
 /* ---- Blocks ---- */
@@ -122,11 +58,6 @@ tl_block *tl_block_near(const void *address)
     return block;
 }
 
-static tl_clue clue_here(const char *action, tl_place place)
-{
-    return (tl_clue){action, place, (uint16_t)tl_now_step(), tl_check.current->number};
-}
-
 static void *allocate(size_t bytes, size_t alignment, int filling, tl_place place)
 {
     size_t padding = -((uintptr_t)heap + arena.used_bytes) % alignment;
@@ -138,7 +69,7 @@ static void *allocate(size_t bytes, size_t alignment, int filling, tl_place plac
     /* A gap follows, in which an access is known to be out of bounds. */
     arena.used_bytes += padding + (bytes / TL_CACHE_LINE + 2) * TL_CACHE_LINE;
     arena.blocks[arena.block_count++] = (tl_block){
-        .start = start, .bytes = bytes, .allocation = clue_here("allocates the memory", place)};
+        .start = start, .bytes = bytes, .allocation = tl_clue_here("allocates the memory", place)};
     return memset(start, filling, bytes);
 }
 
@@ -148,19 +79,17 @@ static void release(void *start, tl_place place)
         return;
     }
     tl_block *block = tl_block_near(start);
-    unsigned thread = tl_check.current->number;
     if (block == NULL || block->start != start) {
-        tl_add_clue(thread, tl_now_step(), place, "frees the memory");
+        tl_add_clue(tl_clue_here("frees the memory", place));
         tl_check_fail(TL_FAULT_MEMORY, TL_NO_TASK, "thread %u frees what was never allocated",
-                      thread);
+                      tl_check.current->number);
     }
-    const tl_clue *first = &block->release;
-    if (first->action != NULL) {
-        tl_add_clue(first->thread, first->before_step, first->place, first->action);
-        tl_add_clue(thread, tl_now_step(), place, "frees it again");
+    if (block->release.action != NULL) {
+        tl_add_clue(block->release);
+        tl_add_clue(tl_clue_here("frees it again", place));
         tl_check_fail(TL_FAULT_MEMORY, TL_NO_TASK, "memory is freed twice");
     }
-    block->release = clue_here("frees the memory", place);
+    block->release = tl_clue_here("frees the memory", place);
     tl_races_release(block);
 }
 

@@ -55,7 +55,7 @@ check_settings = {
 
 check_host_lib = static_library(
   'tasklab-check-host',
-  files('atomics.c', 'heap.c', 'hooks.c', 'races.c', 'run.c', 'scheduler.c', 'threads.c'),
+  files('atomics.c', 'heap.c', 'hooks.c', 'races.c', 'run.c', 'scheduler.c', 'stacks.c', 'threads.c'),
   context_sources,
   kwargs: check_settings,
 )
@@ -68,12 +68,16 @@ check_runner_lib = static_library(
     'main.c',
     'probe.c',
     'scenarios/bare_queue.c',
+    'scenarios/cast.c',
+    'scenarios/coroutines.c',
     'scenarios/forked.c',
     'scenarios/futures.c',
+    'scenarios/keys.c',
+    'scenarios/links.c',
     'scenarios/locks.c',
     'scenarios/ordered.c',
     'scenarios/posts.c',
-    'scenarios/registered.c',
+    'scenarios/requests.c',
     'scenarios/spawned.c',
     'scenarios/table.c',
     'scenarios/trees.c',

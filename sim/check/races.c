@@ -60,11 +60,16 @@ void tl_races_reset(void)
 
 /* ---- Faults ---- */
 
+static tl_clue clue_of(past_access access)
+{
+    return (tl_clue){actions[access.bits], access.place, (uint16_t)access.step, access.thread};
+}
+
 static _Noreturn void report_race(past_access old, tl_place place, const char *action)
 {
     unsigned thread = tl_check.current->number;
-    tl_add_clue(old.thread, old.step, old.place, actions[old.bits]);
-    tl_add_clue(thread, tl_now_step(), place, action);
+    tl_add_clue(clue_of(old));
+    tl_add_clue(tl_clue_here(action, place));
     tl_check_fail(TL_FAULT_RACE, TL_NO_TASK,
                   "thread %u %s, thread %u %s, and nothing orders the two", old.thread,
                   actions[old.bits], thread, action);
@@ -73,9 +78,9 @@ static _Noreturn void report_race(past_access old, tl_place place, const char *a
 static _Noreturn void report_address(past_access access, const tl_clue *cause, const char *problem)
 {
     if (cause != NULL) {
-        tl_add_clue(cause->thread, cause->before_step, cause->place, cause->action);
+        tl_add_clue(*cause);
     }
-    tl_add_clue(access.thread, access.step, access.place, actions[access.bits]);
+    tl_add_clue(clue_of(access));
     tl_check_fail(TL_FAULT_MEMORY, TL_NO_TASK, "thread %u %s %s", access.thread,
                   (access.bits & TL_WRITES) != 0 ? "writes" : "reads", problem);
 }
@@ -207,7 +212,7 @@ void tl_check_access(const void *object, size_t bytes, enum tl_access access, tl
         return;
     }
     if (TL_UNLIKELY(++tl_check.accesses_since_step > LONGEST_PLAIN_STRETCH)) {
-        tl_add_clue(tl_check.current->number, tl_now_step(), place, "is still in the loop");
+        tl_add_clue(tl_clue_here("is still in the loop", place));
         tl_check_fail(TL_FAULT_LIVELOCK, TL_NO_TASK, "thread %u loops without any call to the host",
                       tl_check.current->number);
     }

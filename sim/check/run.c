@@ -17,10 +17,9 @@ tl_engine tl_check;
 static tl__context caller;
 static volatile sig_atomic_t has_begun_a_run;
 
-void tl_add_clue(unsigned thread, int before_step, tl_place place, const char *action)
+void tl_add_clue(tl_clue clue)
 {
-    tl_check.finding.clues[tl_check.finding.clue_count++] =
-        (tl_clue){action, place, (uint16_t)before_step, (uint8_t)thread};
+    tl_check.finding.clues[tl_check.finding.clue_count++] = clue;
 }
 
 void tl_check_fail(tl_fault_kind kind, int task, const char *format, ...)
@@ -42,6 +41,7 @@ void tl_end_run(void)
         }
     }
     tl_heap_check_leaks();
+    tl_stacks_check_leaks();
     tl__context_exit(&caller);
 }
 
@@ -74,7 +74,7 @@ bool tl_check_open(void)
     stack_t stack = {.ss_sp = signal_stack, .ss_size = sizeof signal_stack};
     struct sigaction action = {.sa_handler = on_crash,
                                .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART};
-    bool is_open = tl_heap_open() && sigaltstack(&stack, NULL) == 0;
+    bool is_open = tl_stacks_open() && sigaltstack(&stack, NULL) == 0;
     for (size_t index = 0; index < TL_LENGTH(crashes); index++) {
         is_open = is_open && sigaction(crashes[index], &action, NULL) == 0;
     }
@@ -96,6 +96,7 @@ const tl_finding *tl_check_run(void (*body)(void *), void *argument, uint64_t se
     tl_check.inspect = NULL;
     tl_scheduler_reset(seed);
     tl_heap_reset();
+    tl_stacks_reset();
     tl_races_reset();
     tl_atomics_reset();
 
@@ -109,6 +110,11 @@ const tl_finding *tl_check_run(void (*body)(void *), void *argument, uint64_t se
 void tl_check_when_quiet(void (*inspect)(void))
 {
     tl_check.inspect = inspect;
+}
+
+void tl_check_fail_one_in(unsigned count)
+{
+    tl_check.fail_one_in = count;
 }
 
 void tl_check_note(int task, const char *text, tl_place place)

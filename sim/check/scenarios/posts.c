@@ -1,4 +1,4 @@
-/* The runs of posts, and the deeds that all scenarios of registered tasks share. */
+/* The runs of posts, and the deeds that can be done to them. */
 #include "posts.h"
 
 enum {
@@ -255,49 +255,5 @@ void tl_deed_remove(tl_post *post)
         if (waits) {
             tl_stage_reclaim(&post->input, sizeof post->input);
         }
-    }
-}
-
-/* ---- Actors ---- */
-
-static struct {
-    tl_post *cast[MOST_POSTS];
-    unsigned cast_size;
-    const tl_deed *deeds;
-    unsigned count;
-    unsigned most;
-} script;
-
-static void act(void *argument)
-{
-    (void)argument;
-    for (unsigned left = 1 + tl_check_choose(script.most); left > 0; left--) {
-        tl_deed deed = script.deeds[tl_check_choose(script.count)];
-        deed(script.cast[tl_check_choose(script.cast_size)]);
-    }
-}
-
-static void act_in_task(tl_probe *probe)
-{
-    act(probe);
-}
-
-void tl_posts_act(tl_post *const *cast, unsigned cast_size, const tl_deed *deeds, unsigned count,
-                  unsigned most)
-{
-    for (unsigned index = 0; index < cast_size; index++) {
-        script.cast[index] = cast[index];
-    }
-    script.cast_size = cast_size;
-    script.deeds = deeds;
-    script.count = count;
-    script.most = most;
-    if (tl_by_chance(3)) {
-        tl_probe_spawn(tl_probe_new(act_in_task, NULL), NULL);
-        act(NULL);
-    } else {
-        tl_host_thread *client = tl_stage_thread("client", act, NULL);
-        act(NULL);
-        tl_host_thread_join(client);
     }
 }

@@ -1,12 +1,15 @@
 /* Registered tasks that check how they are run, called posts here, and the deeds that any thread
- * may do to them. A scenario sets up a few posts, and lets its actors draw deeds from a list. */
+ * may do to them. */
 #ifndef TASKLAB_SIM_CHECK_POSTS_H
 #define TASKLAB_SIM_CHECK_POSTS_H
 
 #include "sim/check/stage.h"
 
-#define TL_POST_KEYS 5
-#define TL_LAST_KEY 2U /* The bit of the last that any scenario registers. */
+/* A set of keys has a bit for each. A scenario registers the first two, and the third stands for
+ * the one that tl_task_exclude() makes. */
+#define TL_POST_KEYS 3
+#define TL_LAST_KEY 2U
+#define TL_PAIR_KEY 4U
 
 typedef struct tl_post tl_post;
 
@@ -26,8 +29,8 @@ struct tl_post {
     bool may_be_removed;
     bool may_be_blocked; /* By something that is not listed here. */
     bool may_never_run;
-    bool
-        has_last_key; /* And no other. No parked request keeps that one, so it is free or in use. */
+    /* And no other. No parked request keeps that one, so it is free or in use. */
+    bool has_last_key;
 
     tl_task_id id;
     tl_ticket plain;
@@ -65,9 +68,5 @@ void tl_deed_use_handle(tl_post *post);
 void tl_deed_wait(tl_post *post);
 void tl_deed_inspect(tl_post *post);
 void tl_deed_remove(tl_post *post);
-
-/* The caller, and a thread or a task, each do up to `most` deeds to posts of the cast. */
-void tl_posts_act(tl_post *const *cast, unsigned cast_size, const tl_deed *deeds, unsigned count,
-                  unsigned most);
 
 #endif
