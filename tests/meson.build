@@ -3,8 +3,8 @@
 # A suite is linked on both hosts against every strategy of its slot, with the defaults in the others.
 # Without a slot it is linked against the defaults alone. 'hosts' and 'with' (slot -> strategy) narrow
 # and change that, and 'c_args' and 'link_args' add flags. 'slow': true also puts it in the suite of
-# that name. On real threads each also runs on one CPU, and those of the queue slot with 64 workers
-# on two, with 'crowded_args' as their arguments.
+# that name. On real threads each that is not slow also runs on one CPU, and those of the queue slot
+# with 64 workers on two, with 'crowded_args' as their arguments.
 hosted_suites = []
 
 subdir('runtime')

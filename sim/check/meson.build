@@ -67,6 +67,7 @@ check_runner_lib = static_library(
     'inspect.c',
     'main.c',
     'probe.c',
+    'rival.c',
     'scenarios/bare_queue.c',
     'scenarios/cast.c',
     'scenarios/coroutines.c',

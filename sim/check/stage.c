@@ -1,35 +1,18 @@
-/* Sets the stage for one run, plays the rival's part, and checks what is left at the end. */
+/* Sets the stage for one run, and checks what is left at the end. */
 #include "stage.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "rival.h"
 #include "runtime/core/core.h"
-
-typedef enum rival_part {
-    RIVAL_ABSENT,
-    RIVAL_RESIZES,
-    RIVAL_DRAINS,
-    RIVAL_DISCARDS,
-    RIVAL_STOPS_TWICE, /* A drain and a discard at once. */
-    RIVAL_WATCHES,
-    RIVAL_HOARDS, /* It needs no thread: memory and threads are simply short. */
-} rival_part;
-
-static const rival_part rival_parts[] = {
-    RIVAL_ABSENT, RIVAL_ABSENT,   RIVAL_ABSENT,  RIVAL_ABSENT, RIVAL_RESIZES,     RIVAL_RESIZES,
-    RIVAL_DRAINS, RIVAL_DISCARDS, RIVAL_WATCHES, RIVAL_HOARDS, RIVAL_STOPS_TWICE,
-};
 
 tl_stage_state tl_stage;
 
 static struct {
     const tl_scenario *scenario;
     const char *settings;
-    rival_part part;
-    unsigned until_cue;
-    _Atomic uint32_t cue; /* Relaxed, so that it orders nothing. */
 } plot;
 
 /* ---- For scenarios ---- */
@@ -40,7 +23,7 @@ static _Noreturn void break_promise(tl_place place, const char *what, const char
     tl_check_fail(TL_FAULT_PROMISE, TL_NO_TASK, "%s%s", what, detail);
 }
 
-/* These three report their caller, so no part of them may become a function of its own. */
+/* These four report their caller, so no part of them may become a function of its own. */
 TL_NOINLINE void tl_expect(bool condition, const char *otherwise)
 {
     if (!condition) {
@@ -80,6 +63,13 @@ TL_NOINLINE void tl_expect_result(int result, int expected)
     }
 }
 
+TL_NOINLINE void tl_expect_idle(int result)
+{
+    if (result != 0 && (result != TL_ESTUCK || !tl_stage.may_be_stuck)) {
+        break_promise(TL_CALLER(), "a wait for the runtime to be idle fails", "");
+    }
+}
+
 tl_host_thread *tl_stage_thread(const char *name, void (*body)(void *), void *argument)
 {
     return tl_check_start_thread(name, body, argument, TL_CALLER());
@@ -115,32 +105,10 @@ void tl_stage_write(int *data)
     tl_check_access(data, sizeof *data, TL_WRITE, TL_CALLER());
 }
 
-/* ---- The rival ---- */
-
-static void give_cue(void)
-{
-    plot.until_cue = 0;
-    tl_store(&plot.cue, true, TL_RELAXED);
-    tl_host_futex_wake(&plot.cue, 1);
-}
-
-void tl_stage_progress(void)
-{
-    if (plot.until_cue > 0 && --plot.until_cue == 0) {
-        give_cue();
-    }
-}
-
 static int do_nothing(void *argument)
 {
     (void)argument;
     return 0;
-}
-
-static void expect_idle(int result)
-{
-    tl_expect(result == 0 || (result == TL_ESTUCK && tl_stage.may_be_stuck),
-              "a wait for the runtime to be idle fails");
 }
 
 void tl_stage_stop(bool discards)
@@ -151,57 +119,13 @@ void tl_stage_stop(bool discards)
     tl_check_note(TL_NO_TASK, discards ? "a discard begins" : "a drain begins", 0);
     int result = discards ? tl_runtime_discard(tl_stage.runtime)
                           : tl_runtime_drain(tl_stage.runtime, is_hurried ? 2000 : TL_FOREVER);
-    expect_idle(is_hurried && result == TL_ETIMEDOUT ? 0 : result);
+    tl_expect_idle(is_hurried && result == TL_ETIMEDOUT ? 0 : result);
     tl_stage.has_stopped = true;
     tl_probes_awaited();
     tl_expect(tl_spawn(tl_stage.runtime, do_nothing, NULL) == TL_ESHUTDOWN,
               "a runtime that has stopped accepts a task");
     tl_expect(tl_runtime_resize(tl_stage.runtime, tl_stage.options.threads) == TL_ESHUTDOWN,
               "a runtime that has stopped can be resized");
-}
-
-static void discard_runtime(void *argument)
-{
-    (void)argument;
-    tl_stage_stop(true);
-}
-
-static void resize_runtime(void)
-{
-    for (unsigned left = 1 + tl_check_choose(3); left > 0; left--) {
-        tl_succeeds(tl_runtime_resize(tl_stage.runtime, 1 + tl_check_choose(TL_STAGE_WORKERS)));
-        if (tl_by_chance(4)) {
-            tl_check_linger();
-        }
-    }
-}
-
-static void watch_runtime(void)
-{
-    tl_counters counters;
-    tl_succeeds(tl_runtime_counters(tl_stage.runtime, TL_ALL_WORKERS, &counters));
-    bool is_hurried = tl_by_chance(2);
-    int result = tl_runtime_wait_idle(tl_stage.runtime, is_hurried ? 2000 : TL_FOREVER);
-    expect_idle(is_hurried && result == TL_ETIMEDOUT ? 0 : result);
-}
-
-static void play_rival(void *argument)
-{
-    (void)argument;
-    while (!tl_load(&plot.cue, TL_RELAXED)) {
-        tl_host_futex_wait(&plot.cue, false, TL_FOREVER);
-    }
-    if (plot.part == RIVAL_RESIZES) {
-        resize_runtime();
-    } else if (plot.part == RIVAL_WATCHES) {
-        watch_runtime();
-    } else if (plot.part == RIVAL_STOPS_TWICE) {
-        tl_host_thread *second = tl_stage_thread("rival", discard_runtime, NULL);
-        tl_stage_stop(false);
-        tl_host_thread_join(second);
-    } else {
-        tl_stage_stop(plot.part == RIVAL_DISCARDS);
-    }
 }
 
 /* ---- A run ---- */
@@ -230,12 +154,12 @@ static void choose_settings(char *text, size_t room)
     memcpy(text + length, plot.settings, strlen(plot.settings) + 1);
 }
 
-static void choose_options(tl_options *options)
+static void choose_options(tl_options *options, tl_rival_part part)
 {
     static const unsigned sizes[] = {1, 2, 2, 2, 3, 3};
     static char settings[8192];
     choose_settings(settings, sizeof settings);
-    bool varies_size = plot.scenario->varies_size || plot.part == RIVAL_RESIZES;
+    bool varies_size = plot.scenario->varies_size || part == TL_RIVAL_RESIZES;
     options->threads = sizes[tl_check_choose(TL_LENGTH(sizes))];
     options->threads = plot.scenario->has_no_rival ? 2 + tl_check_choose(2) : options->threads;
     options->min_threads = varies_size ? 1 : options->threads;
@@ -246,30 +170,12 @@ static void choose_options(tl_options *options)
     options->settings = settings;
 }
 
-static void play_with_rival(void)
-{
-    tl_host_thread *rival = NULL;
-    if (plot.part != RIVAL_ABSENT && plot.part != RIVAL_HOARDS) {
-        plot.until_cue = tl_check_choose(8);
-        tl_atomic_init(&plot.cue, plot.until_cue == 0);
-        rival = tl_stage_thread("rival", play_rival, NULL);
-    }
-    plot.scenario->play();
-    if (rival != NULL) {
-        if (plot.until_cue > 0) {
-            give_cue();
-        }
-        tl_host_thread_join(rival);
-    }
-}
-
 static void play_on_runtime(void)
 {
-    plot.part = plot.scenario->has_no_rival ? RIVAL_ABSENT
-                                            : rival_parts[tl_check_choose(TL_LENGTH(rival_parts))];
-    choose_options(&tl_stage.options);
+    tl_rival_part part = plot.scenario->has_no_rival ? TL_RIVAL_ABSENT : tl_rival_choose();
+    choose_options(&tl_stage.options, part);
     tl_stage.has_long_tasks = tl_by_chance(2);
-    tl_stage.is_scarce = plot.part == RIVAL_HOARDS;
+    tl_stage.is_scarce = part == TL_RIVAL_HOARDS;
     tl_check_fail_one_in(tl_stage.is_scarce && tl_by_chance(8) ? 12 : 0);
     tl_runtime *runtime = NULL;
     if (!tl_succeeds(tl_runtime_create(&runtime, &tl_stage.options))) {
@@ -282,12 +188,12 @@ static void play_on_runtime(void)
         tl_check_linger(); /* The workers fall asleep. */
     }
 
-    play_with_rival();
+    tl_rival_play_beside(part, plot.scenario->play);
 
     unsigned ending = tl_check_choose(6);
     if (ending == 0) {
         int result = tl_runtime_wait_idle(runtime, TL_FOREVER);
-        expect_idle(result);
+        tl_expect_idle(result);
         if (result == 0) {
             tl_probes_awaited();
         }
@@ -321,7 +227,7 @@ const tl_finding *tl_stage_run(const tl_scenario *scenario, const char *settings
     tl_stage = (tl_stage_state){0};
     plot.scenario = scenario;
     plot.settings = settings;
-    plot.until_cue = 0;
+    tl_rival_reset();
     tl_probes_reset();
     return tl_check_run(play, NULL, seed);
 }

@@ -66,6 +66,10 @@ bool tl_succeeds(int error);
 /* Fails the run unless a wait gave this result, or an error that the stage accounts for. */
 void tl_expect_result(int result, int expected);
 
+/* Fails the run unless a wait found the runtime idle, or stuck where the scenario may leave it so.
+ */
+void tl_expect_idle(int result);
+
 /* Starts a thread outside the pool, whatever the scarcity. */
 tl_host_thread *tl_stage_thread(const char *name, void (*body)(void *), void *argument);
 

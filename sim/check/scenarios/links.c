@@ -177,8 +177,7 @@ static void pass_time(tl_post *post)
 static void watch(void *argument)
 {
     (void)argument;
-    int result = tl_runtime_wait_idle(tl_stage.runtime, TL_FOREVER);
-    tl_expect(result == 0 || result == TL_ESTUCK, "a wait for the runtime to be idle fails");
+    tl_expect_idle(tl_runtime_wait_idle(tl_stage.runtime, TL_FOREVER));
 }
 
 static void play_periods(void)
