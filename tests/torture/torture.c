@@ -39,8 +39,7 @@ static void serve_as_client(void *argument)
 
 static void meddle(trial *self, unsigned most_workers)
 {
-    tl_counters counters;
-    CHECK_OK(tl_runtime_counters(self->runtime, TL_ALL_WORKERS, &counters));
+    counters_of(self->runtime, TL_ALL_WORKERS); /* Only to race with the workers. */
     if (choose(self, 4) == 0) {
         CHECK_OK(tl_runtime_resize(self->runtime, 1 + choose(self, most_workers)));
     }
@@ -50,7 +49,7 @@ static void meddle(trial *self, unsigned most_workers)
     }
     int result = tl_runtime_wait_idle(self->runtime, choose(self, 100) * TL_MICROSECOND);
     CHECK(result == 0 || result == TL_ETIMEDOUT || result == TL_ESTUCK);
-    tl_host_sleep_until(tl_host_deadline_ns(choose(self, 1000) * TL_MICROSECOND));
+    sleep_for(choose(self, 1000) * TL_MICROSECOND);
 }
 
 static void stop(trial *self)
@@ -84,8 +83,7 @@ static int direct_round(void *argument)
         client->random.state = tl_random_next(&self->random);
         client->is_stopping = &crowd.is_stopping;
         client->refusals = 0;
-        CHECK_OK(tl_host_thread_start(&threads[index], &(tl_host_thread_options){.name = "client"},
-                                      serve_as_client, client));
+        threads[index] = start_thread(serve_as_client, client, false);
     }
     while (atomic_load_explicit(&crowd.tasks, memory_order_relaxed) < round_plan.until_tasks) {
         meddle(self, round_plan.workers);
