@@ -69,25 +69,31 @@ static appointment *search(uint64_t moment)
     return later + 1;
 }
 
-static TL_NOINLINE appointment *make_distant_room(appointment *hole, uint64_t moment)
+static inline bool is_distant(const appointment *hole, uint64_t moment)
 {
-    appointment *place = search(moment);
-    memmove(place + 1, place, (size_t)(hole - place) * sizeof *place);
-    return place;
+    return hole - agenda.first > NEAR_PLACES && hole[-NEAR_PLACES].moment <= moment;
 }
 
-/* Adds the fiber to all that lie before `hole`, which is then the last. */
-TL_INLINE void insert(appointment *hole, tl_fiber *fiber, uint64_t moment)
+/* Each of these two adds the fiber to all that lie before `hole`, which is then the last. */
+TL_INLINE void insert_nearby(appointment *hole, tl_fiber *fiber, uint64_t moment)
 {
     appointment *place = hole;
-    if (TL_UNLIKELY(hole - agenda.first > NEAR_PLACES && hole[-NEAR_PLACES].moment <= moment)) {
-        place = make_distant_room(hole, moment);
-    }
     for (; place[-1].moment <= moment; place--) {
         place[0] = place[-1];
     }
     *place = (appointment){moment, fiber};
     fiber->is_on_agenda = true;
+    end_at(hole);
+}
+
+static void insert(appointment *hole, tl_fiber *fiber, uint64_t moment)
+{
+    appointment *place = hole;
+    if (TL_UNLIKELY(is_distant(hole, moment))) {
+        place = search(moment);
+        memmove(place + 1, place, (size_t)(hole - place) * sizeof *place);
+    }
+    insert_nearby(place, fiber, moment);
     end_at(hole);
 }
 
@@ -139,23 +145,24 @@ void tl_agenda_suspend(void)
     }
 }
 
-static TL_NOINLINE void give_way_to_slicer(uint64_t moment)
+static TL_NOINLINE void give_way_in_two_steps(uint64_t moment)
 {
     insert(agenda.last + 1, tl_sim.current, moment);
     tl_agenda_suspend();
 }
 
-/* The earliest fiber is known to come before the caller, which takes its place in one step. */
-static void give_way(uint64_t moment)
+/* The earliest fiber is known to come before the caller, which mostly takes its place in one step.
+ */
+TL_INLINE void give_way(uint64_t moment)
 {
     tl_fiber *self = tl_sim.current;
     tl_fiber *next = agenda.last->fiber;
-    if (TL_UNLIKELY(next == &tl_sim_slicer)) {
-        give_way_to_slicer(moment);
+    if (TL_UNLIKELY(next == &tl_sim_slicer || is_distant(agenda.last, moment))) {
+        give_way_in_two_steps(moment);
         return;
     }
     next->is_on_agenda = false;
-    insert(agenda.last, self, moment);
+    insert_nearby(agenda.last, self, moment);
     tl_sim.current = next;
     tl__context_switch(&self->context, &next->context);
 }

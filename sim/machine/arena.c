@@ -14,48 +14,55 @@
 enum {
     EXACT_CLASSES = 8,
     SIZE_CLASSES = 128,
-    REGIONS = 3,
 };
 
+/* Addresses for the arena, or for a table that describes each of its lines. */
+typedef struct region {
+    char *start;
+    size_t bytes_per_line;
+} region;
+
 static struct {
-    struct {
-        char *start;
-        size_t bytes_per_line;
-    } regions[REGIONS]; /* The arena, and the two tables that describe it. */
+    region regions[2 + TL_SIM_GROUPS];
+    unsigned region_count;
     size_t usable_lines;
     uint32_t first_free[SIZE_CLASSES]; /* 1 + a line's number; a free block holds the next. */
 } arena;
 
+/* Huge pages save a fault for every few tasks of a graph, but would fill in a table that is mostly
+ * unused. They are only advice, so a refusal does no harm. */
+static void *reserve(size_t bytes_per_line, bool is_dense)
+{
+    size_t bytes = ARENA_LINES * bytes_per_line;
+    void *start = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) {
+        return NULL;
+    }
+    if (is_dense) {
+        madvise(start, bytes, MADV_HUGEPAGE);
+    }
+    arena.regions[arena.region_count++] = (region){start, bytes_per_line};
+    return start;
+}
+
 bool tl_arena_open(void)
 {
-    tl_sim.sharer_words = (tl_sim.machine.cores + TL_SIM_OUTSIDE_CORES + 63) / 64;
-    size_t bytes_per_line[REGIONS] = {TL_CACHE_LINE, sizeof(tl_line),
-                                      tl_sim.sharer_words * sizeof(uint64_t)};
-    for (int index = 0; index < REGIONS; index++) {
-        void *start = mmap(NULL, ARENA_LINES * bytes_per_line[index], PROT_NONE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (start == MAP_FAILED) {
-            return false;
-        }
-        /* Huge pages save a fault for every few tasks of a graph, but would fill in the sharers of
-         * a large machine, which are mostly unused. It is only advice, so a refusal does no harm.
-         */
-        if (bytes_per_line[index] <= TL_CACHE_LINE) {
-            madvise(start, ARENA_LINES * bytes_per_line[index], MADV_HUGEPAGE);
-        }
-        arena.regions[index].start = start;
-        arena.regions[index].bytes_per_line = bytes_per_line[index];
+    tl_sim.arena = reserve(TL_CACHE_LINE, true);
+    tl_sim.lines = reserve(sizeof(tl_line), tl_sim.has_costs);
+    bool is_open = tl_sim.arena != NULL && tl_sim.lines != NULL;
+    for (unsigned core = 0; is_open && core < tl_sim.machine.cores + TL_SIM_OUTSIDE_CORES;
+         core += TL_SIM_GROUP_CORES) {
+        uint64_t *copies = reserve(sizeof *copies, core == 0 && tl_sim.has_costs);
+        tl_sim.copies[core / TL_SIM_GROUP_CORES] = copies;
+        is_open = copies != NULL;
     }
-    tl_sim.arena = arena.regions[0].start;
-    tl_sim.lines = (tl_line *)arena.regions[1].start;
-    tl_sim.sharers = (uint64_t *)arena.regions[2].start;
-    return true;
+    return is_open;
 }
 
 void tl_arena_close(void)
 {
     TL__UNPOISON(tl_sim.arena, tl_sim.arena_used);
-    for (int index = 0; index < REGIONS && arena.regions[index].start != NULL; index++) {
+    for (unsigned index = 0; index < arena.region_count; index++) {
         munmap(arena.regions[index].start, ARENA_LINES * arena.regions[index].bytes_per_line);
     }
     memset(&arena, 0, sizeof arena);
@@ -70,7 +77,7 @@ static char *take_fresh(size_t lines)
     }
     if (needed > arena.usable_lines) {
         size_t usable = (needed + GROWTH_LINES - 1) / GROWTH_LINES * GROWTH_LINES;
-        for (int index = 0; index < REGIONS; index++) {
+        for (unsigned index = 0; index < arena.region_count; index++) {
             if (mprotect(arena.regions[index].start, usable * arena.regions[index].bytes_per_line,
                          PROT_READ | PROT_WRITE) != 0) {
                 return NULL;

@@ -116,7 +116,7 @@ static void seat_on(tl_fiber *fiber, uint32_t core, int64_t now_ns)
 {
     cores.running[core] = fiber;
     cores.sum_of_starts_ns += (uint64_t)now_ns;
-    fiber->core = core;
+    tl_fiber_move(fiber, core);
     fiber->on_core_since_ns = now_ns;
 }
 

@@ -5,9 +5,10 @@
  * clock go first. So events happen in the order of virtual time, and ties in the order of
  * scheduling.
  *
- *   agenda.c    which fiber runs next        caches.c    atomics, touches and polls
- *   cores.c     which fiber has which core   arena.c     memory
- *   topology.c  where a core is, how fast    threads.c   threads, clocks and futexes
+ *   agenda.c    which fiber runs next        caches.c    what an access to memory costs
+ *   cores.c     which fiber has which core   polls.c     busy-waiting
+ *   topology.c  where a core is, how fast    arena.c     memory
+ *   threads.c   threads, clocks and futexes  strays.c    objects outside that memory
  */
 #ifndef TASKLAB_SIM_SIMULATION_H
 #define TASKLAB_SIM_SIMULATION_H
@@ -18,20 +19,24 @@
 #include "runtime/host/context.h"
 
 #define TL_SIM_OUTSIDE_CORES 64 /* Shared in turn by the threads that have a core of their own. */
-#define TL_SIM_FUTEX_LISTS 4096
+#define TL_SIM_GROUP_CORES 64   /* That one word has a bit for. */
+#define TL_SIM_GROUPS ((TL_MAX_CORES + TL_SIM_OUTSIDE_CORES) / TL_SIM_GROUP_CORES)
 
 typedef struct tl_host_thread tl_fiber;
 
 struct tl_host_thread {
     int64_t clock_ns;
     bool is_on_agenda; /* At `clock_ns`, which only tl_agenda_add() may then change. */
-    uint32_t core;     /* The one it has, or had last. */
+    bool is_looking;   /* It is reading the condition of a poll, */
+    bool is_polling;   /* or is parked until that may have changed. */
+    uint32_t core;     /* The one it has, or had last. tl_fiber_move() sets it, with these three: */
+    uint64_t *copies;  /* of tl_simulation.copies, the table of its group; */
+    uint64_t core_bit; /* its bit in those words; */
+    uint32_t group_bit; /* and its group's in tl_line.groups. */
     void *local;
     tl__context context;
 
     bool own_core;
-    bool is_looking; /* It is reading the condition of a poll, */
-    bool is_polling; /* or is parked until that may have changed. */
     bool has_ended;
     uint32_t speed; /* At which it is computing on an uneven machine; else 0. */
     int64_t on_core_since_ns;
@@ -61,8 +66,8 @@ struct tl_host_thread {
 /* What is known of one cache line of the arena. */
 typedef struct tl_line {
     int64_t free_at_ns; /* It serves one taker at a time. */
-    uint16_t owner;     /* 1 + the core that wrote it last, or 0. */
-    bool is_shared;     /* Its row of `sharers` says who else has a copy. */
+    uint32_t groups;    /* A bit for each group of cores in which one has a copy. */
+    uint16_t owner;     /* The core that wrote it last, if any has a copy. */
     bool is_watched;
     uint8_t size_class; /* Of the allocation that starts here. */
 } tl_line;
@@ -78,6 +83,7 @@ typedef struct tl_simulation {
     int64_t horizon_ns; /* The earliest time on the agenda. */
     int64_t quickest_fetch_ns;
     bool has_costs;
+    bool is_flat;   /* Every core is as near as every other. */
     bool is_uneven; /* Not every core computes at full speed all the time. */
     tl_fiber *pollers;
     tl_machine_report report;
@@ -85,8 +91,7 @@ typedef struct tl_simulation {
     char *arena;
     size_t arena_used;
     tl_line *lines;
-    uint64_t *sharers;
-    size_t sharer_words; /* In one line's row. */
+    uint64_t *copies[TL_SIM_GROUPS]; /* For each group and line, the cores that have a copy. */
 
     tl__context caller; /* Of tl_machine_run(). */
     tl_machine machine;
@@ -97,6 +102,20 @@ extern tl_simulation tl_sim;
 
 /* Ends the simulation at once. */
 _Noreturn void tl_sim_stop(tl_machine_verdict verdict);
+
+static inline void tl_fiber_move(tl_fiber *fiber, uint32_t core)
+{
+    fiber->core = core;
+    fiber->copies = tl_sim.copies[core / TL_SIM_GROUP_CORES];
+    fiber->core_bit = UINT64_C(1) << core % TL_SIM_GROUP_CORES;
+    fiber->group_bit = UINT32_C(1) << core / TL_SIM_GROUP_CORES;
+}
+
+/* Addresses differ between runs, so this may choose a place in a table, but never an order. */
+static inline uint32_t tl_sim_hash_address(const void *address)
+{
+    return (uint32_t)((uintptr_t)address * UINT64_C(0x9e3779b97f4a7c15) >> 40);
+}
 
 /* ---- agenda.c ---- */
 
@@ -116,9 +135,15 @@ void tl_agenda_suspend(void);
 /* Goes on the agenda at its present clock, and suspends. */
 void tl_agenda_yield(void);
 
+/* Whether some other fiber's turn comes before the current one's next step. */
+static inline bool tl_sim_is_ahead(void)
+{
+    return tl_sim.horizon_ns < tl_sim.current->clock_ns;
+}
+
 static inline void tl_sim_catch_up(void)
 {
-    if (tl_sim.horizon_ns < tl_sim.current->clock_ns) {
+    if (tl_sim_is_ahead()) {
         tl_agenda_yield();
     }
 }
@@ -151,7 +176,28 @@ void tl_cores_slice(void);
 /* ---- caches.c ---- */
 
 void tl_caches_open(void);
-void tl_caches_close(void);
+
+/* ---- polls.c ---- */
+
+/* Tells the pollers that watch a line that it was written. */
+void tl_polls_disturb(uint32_t line, int64_t time_ns);
+
+void tl_polls_grow_and_watch(tl_fiber *poller, uint32_t line);
+
+static inline void tl_polls_watch(tl_fiber *poller, uint32_t line)
+{
+    if (TL_UNLIKELY(poller->watched_count == poller->watched_capacity)) {
+        tl_polls_grow_and_watch(poller, line);
+        return;
+    }
+    tl_sim.lines[line].is_watched = true;
+    poller->watched[poller->watched_count++] = line;
+}
+
+/* ---- strays.c ---- */
+
+uint32_t tl_strays_line(const void *object);
+void tl_strays_close(void);
 
 /* ---- arena.c ---- */
 

@@ -5,6 +5,7 @@
 
 #include "simulation.h"
 
+#define FUTEX_LISTS 4096
 #define START_NS 1 /* So that every reading of the clock is positive. */
 #define FIRST_STACK_BYTES ((size_t)8 << 20)
 #define STACK_BYTES ((size_t)512 << 10)
@@ -17,7 +18,7 @@ static struct {
     unsigned alive;
     unsigned outside;
     /* The address only picks a list. Sleepers on one word stay in order of arrival. */
-    tl_fiber *sleepers[TL_SIM_FUTEX_LISTS];
+    tl_fiber *sleepers[FUTEX_LISTS];
 } threads;
 
 /* ---- Time ---- */
@@ -91,8 +92,7 @@ void tl_host_sleep_until(int64_t deadline_ns)
 
 static tl_fiber **sleepers_near(const void *word)
 {
-    uint64_t hash = (uintptr_t)word * UINT64_C(0x9e3779b97f4a7c15);
-    return &threads.sleepers[(hash >> 40) % TL_SIM_FUTEX_LISTS];
+    return &threads.sleepers[tl_sim_hash_address(word) % FUTEX_LISTS];
 }
 
 bool tl_host_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline_ns)
@@ -217,8 +217,9 @@ static tl_fiber *start_fiber(const tl_host_thread_options *options, void (*body)
         return NULL;
     }
     fiber->own_core = options->own_core;
-    fiber->core = fiber->own_core ? tl_sim.machine.cores + threads.outside++ % TL_SIM_OUTSIDE_CORES
-                                  : (threads.count - threads.outside) % tl_sim.machine.cores;
+    unsigned cores = tl_sim.machine.cores;
+    tl_fiber_move(fiber, fiber->own_core ? cores + threads.outside++ % TL_SIM_OUTSIDE_CORES
+                                         : (threads.count - threads.outside) % cores);
     fiber->number = threads.count++;
     fiber->body = body;
     fiber->argument = argument;
@@ -298,7 +299,7 @@ tl_machine_report tl_machine_run(const tl_machine *machine, void (*body)(void *)
 
     free_fibers();
     tl_agenda_close();
-    tl_caches_close();
+    tl_strays_close();
     tl_arena_close();
     return tl_sim.report;
 }

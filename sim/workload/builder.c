@@ -1,12 +1,14 @@
 /* Collects tasks and edges as a reader meets them, and lays them out as a table. */
 #include "sim/workload/builder.h"
 
+#include "sim/workload/group.h"
 #include "sim/workload/table.h"
 
-typedef struct edge {
-    uint32_t task;
-    uint32_t parent;
-} edge;
+#define CELLS_AT_ONCE 1024
+
+/* A cell of a column, which grows to hold it. A call to GLib for each would take longer than all
+ * else that a generator does for a task. */
+#define CELL(column, type, index) g_array_index(with_room(column, index), type, index)
 
 typedef struct early_edge {
     uint32_t task;
@@ -15,6 +17,8 @@ typedef struct early_edge {
 
 struct tl_builder {
     tl_workload *workload;
+    uint32_t tasks;
+    int64_t total_ns;
     /* The columns. All but the first stay short for as long as their values are 0. */
     GArray *compute_ns;
     GArray *block_ns;
@@ -22,10 +26,20 @@ struct tl_builder {
     GArray *class_index;
     GArray *names;
     GHashTable *numbers; /* From a name to its task. */
-    GArray *edges;
+
+    uint32_t edges;
+    GArray *edge_tasks;
+    GArray *edge_parents;
     GArray *early_edges;
-    int64_t total_ns;
+    uint32_t latest_task; /* Of the latest edge. */
+    bool is_shuffled;     /* The edges did not come task by task. */
+    bool has_late_parent; /* Some task follows one that does not have a lower number. */
 };
+
+static inline GArray *with_room(GArray *column, uint32_t index)
+{
+    return G_LIKELY(index < column->len) ? column : g_array_set_size(column, index + CELLS_AT_ONCE);
+}
 
 tl_builder *tl_builder_new(tl_workload *workload)
 {
@@ -37,7 +51,8 @@ tl_builder *tl_builder_new(tl_workload *workload)
     builder->class_index = g_array_new(FALSE, TRUE, sizeof(uint16_t));
     builder->names = g_array_new(FALSE, TRUE, sizeof(const char *));
     builder->numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    builder->edges = g_array_new(FALSE, FALSE, sizeof(edge));
+    builder->edge_tasks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    builder->edge_parents = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     builder->early_edges = g_array_new(FALSE, FALSE, sizeof(early_edge));
     return builder;
 }
@@ -53,14 +68,15 @@ void tl_builder_free(tl_builder *builder)
     g_array_unref(builder->class_index);
     g_array_unref(builder->names);
     g_hash_table_unref(builder->numbers);
-    g_array_unref(builder->edges);
+    g_array_unref(builder->edge_tasks);
+    g_array_unref(builder->edge_parents);
     g_array_unref(builder->early_edges);
     g_free(builder);
 }
 
 uint32_t tl_builder_count(const tl_builder *builder)
 {
-    return builder->compute_ns->len;
+    return builder->tasks;
 }
 
 bool tl_builder_find(const tl_builder *builder, const char *name, uint32_t *task)
@@ -73,24 +89,16 @@ bool tl_builder_find(const tl_builder *builder, const char *name, uint32_t *task
     return true;
 }
 
-static void set_cell(GArray *column, uint32_t task, const void *value)
-{
-    if (column->len < task) {
-        g_array_set_size(column, task);
-    }
-    g_array_append_vals(column, value, 1);
-}
-
 static bool check_row(const tl_builder *builder, const tl_row *row, GError **error)
 {
-    if (tl_builder_count(builder) == TL_MAX_TABLE_TASKS) {
+    if (builder->tasks == TL_MAX_TABLE_TASKS) {
         return tl_workload_fail(error, "there are more than %d tasks", TL_MAX_TABLE_TASKS);
     }
     if (row->class_index >= TL_MAX_CLASSES) {
         return tl_workload_fail(error, "there are more than %d classes", TL_MAX_CLASSES);
     }
     if (row->compute_ns < 0 || row->block_ns < 0) {
-        g_autofree char *label = tl_task_label(row->name, tl_builder_count(builder));
+        g_autofree char *label = tl_task_label(row->name, builder->tasks);
         return tl_workload_fail(error, "task %s has a negative duration", label);
     }
     int64_t room_ns = TL_MAX_TIME_NS - builder->total_ns;
@@ -102,7 +110,7 @@ static bool check_row(const tl_builder *builder, const tl_row *row, GError **err
 
 bool tl_builder_add(tl_builder *builder, const tl_row *row, GError **error)
 {
-    uint32_t task = tl_builder_count(builder);
+    uint32_t task = builder->tasks;
     if (!check_row(builder, row, error)) {
         return false;
     }
@@ -111,26 +119,37 @@ bool tl_builder_add(tl_builder *builder, const tl_row *row, GError **error)
         if (!g_hash_table_insert(builder->numbers, name, GUINT_TO_POINTER(task))) {
             return tl_workload_fail(error, "two tasks are named \"%s\"", name);
         }
-        set_cell(builder->names, task, &name);
+        CELL(builder->names, const char *, task) = name;
     }
     builder->total_ns += row->compute_ns + row->block_ns;
-    g_array_append_val(builder->compute_ns, row->compute_ns);
+    builder->tasks++;
+    CELL(builder->compute_ns, int64_t, task) = row->compute_ns;
     if (row->block_ns != 0) {
-        set_cell(builder->block_ns, task, &row->block_ns);
+        CELL(builder->block_ns, int64_t, task) = row->block_ns;
     }
     if (row->arrival_ns != 0) {
-        set_cell(builder->arrival_ns, task, &row->arrival_ns);
+        CELL(builder->arrival_ns, int64_t, task) = row->arrival_ns;
     }
     if (row->class_index != 0) {
-        set_cell(builder->class_index, task, &(uint16_t){(uint16_t)row->class_index});
+        CELL(builder->class_index, uint16_t, task) = (uint16_t)row->class_index;
     }
     return true;
 }
 
 static bool has_room_for_edge(const tl_builder *builder, GError **error)
 {
-    return builder->edges->len + builder->early_edges->len < TL_MAX_TABLE_EDGES ||
+    return builder->edges + builder->early_edges->len < TL_MAX_TABLE_EDGES ||
            tl_workload_fail(error, "there are more than %d edges", TL_MAX_TABLE_EDGES);
+}
+
+static inline void add_edge(tl_builder *builder, uint32_t task, uint32_t parent)
+{
+    uint32_t edge = builder->edges++;
+    builder->is_shuffled |= task < builder->latest_task;
+    builder->has_late_parent |= parent >= task;
+    builder->latest_task = task;
+    CELL(builder->edge_tasks, uint32_t, edge) = task;
+    CELL(builder->edge_parents, uint32_t, edge) = parent;
 }
 
 bool tl_builder_depend(tl_builder *builder, uint32_t task, uint32_t parent, GError **error)
@@ -138,8 +157,7 @@ bool tl_builder_depend(tl_builder *builder, uint32_t task, uint32_t parent, GErr
     if (!has_room_for_edge(builder, error)) {
         return false;
     }
-    edge added = {task, parent};
-    g_array_append_val(builder->edges, added);
+    add_edge(builder, task, parent);
     return true;
 }
 
@@ -167,24 +185,29 @@ static void *take_column(GArray *column, uint32_t count)
     return g_array_steal(column, NULL);
 }
 
-static bool resolve_edges(tl_builder *builder, const tl_table *table, GError **error)
+static bool resolve_early_edges(tl_builder *builder, const tl_table *table, GError **error)
 {
     for (guint index = 0; index < builder->early_edges->len; index++) {
         const early_edge *early = &g_array_index(builder->early_edges, early_edge, index);
-        edge resolved = {.task = early->task};
-        if (!tl_builder_find(builder, early->parent, &resolved.parent)) {
+        uint32_t parent = 0;
+        if (!tl_builder_find(builder, early->parent, &parent)) {
             g_autofree char *label = tl_table_label(table, early->task);
             return tl_workload_fail(error,
                                     "task %s names the parent \"%s\", which is not in the file",
                                     label, early->parent);
         }
-        g_array_append_val(builder->edges, resolved);
+        add_edge(builder, early->task, parent);
     }
-    for (guint index = 0; index < builder->edges->len; index++) {
-        const edge *checked = &g_array_index(builder->edges, edge, index);
-        if (checked->task >= table->count || checked->parent >= table->count) {
-            g_autofree char *task = tl_table_label(table, checked->task);
-            g_autofree char *parent = tl_table_label(table, checked->parent);
+    return true;
+}
+
+static bool check_edges(const tl_table *table, const uint32_t *tasks, const uint32_t *parents,
+                        uint32_t edges, GError **error)
+{
+    for (uint32_t edge = 0; edge < edges; edge++) {
+        if (MAX(tasks[edge], parents[edge]) >= table->count) {
+            g_autofree char *task = tl_table_label(table, tasks[edge]);
+            g_autofree char *parent = tl_table_label(table, parents[edge]);
             return tl_workload_fail(error, "task %s follows task %s, but there are only %u tasks",
                                     task, parent, table->count);
         }
@@ -192,21 +215,19 @@ static bool resolve_edges(tl_builder *builder, const tl_table *table, GError **e
     return true;
 }
 
-/* A counting sort by task. Each task's parents keep the order in which they were given. */
-static void group_edges(const GArray *edges, tl_table *table)
+/* Each task's parents keep the order in which they were given. */
+static bool group_edges(tl_builder *builder, tl_table *table, GError **error)
 {
-    table->first_parent = g_new0(uint32_t, (size_t)table->count + 1);
-    table->parents = g_new(uint32_t, edges->len);
-    for (guint index = 0; index < edges->len; index++) {
-        table->first_parent[g_array_index(edges, edge, index).task]++;
+    g_autofree uint32_t *tasks = take_column(builder->edge_tasks, builder->edges);
+    g_autofree uint32_t *parents = take_column(builder->edge_parents, builder->edges);
+    if (!check_edges(table, tasks, parents, builder->edges, error)) {
+        return false;
     }
-    for (uint32_t task = 1; task <= table->count; task++) {
-        table->first_parent[task] += table->first_parent[task - 1];
-    }
-    for (guint index = edges->len; index > 0; index--) {
-        const edge *placed = &g_array_index(edges, edge, index - 1);
-        table->parents[--table->first_parent[placed->task]] = placed->parent;
-    }
+    table->first_parent = tl_group_starts(tasks, builder->edges, table->count);
+    table->parents = builder->is_shuffled
+                         ? tl_group_members(tasks, parents, table->first_parent, table->count)
+                         : g_steal_pointer(&parents);
+    return true;
 }
 
 static void drop_repeated_edges(tl_table *table)
@@ -232,20 +253,22 @@ static void drop_repeated_edges(tl_table *table)
 bool tl_builder_finish(tl_builder *builder, GError **error)
 {
     tl_table *table = &builder->workload->table;
-    table->count = tl_builder_count(builder);
+    table->count = builder->tasks;
     table->compute_ns = take_column(builder->compute_ns, table->count);
     table->block_ns = take_column(builder->block_ns, table->count);
     table->arrival_ns = take_column(builder->arrival_ns, table->count);
     table->class_index = take_column(builder->class_index, table->count);
     table->names = take_column(builder->names, table->count);
-    if (!resolve_edges(builder, table, error) || !tl_table_start_at_zero(table, error)) {
+    if (!resolve_early_edges(builder, table, error) || !tl_table_start_at_zero(table, error)) {
         return false;
     }
-    if (builder->edges->len == 0) {
+    if (builder->edges == 0) {
         tl_table_sort_by_arrival(table);
         return true;
     }
-    group_edges(builder->edges, table);
+    if (!group_edges(builder, table, error)) {
+        return false;
+    }
     drop_repeated_edges(table);
-    return tl_table_find_order(table, error);
+    return !builder->has_late_parent || tl_table_find_order(table, error);
 }

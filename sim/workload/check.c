@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "sim/workload/table.h"
+
 static bool is_time(int64_t time_ns)
 {
     return time_ns >= 0 && time_ns <= TL_MAX_TIME_NS;
@@ -212,8 +214,10 @@ static bool check_sources(const tl_workload *workload, GError **error)
 static bool check_table(const tl_workload *workload, GError **error)
 {
     const tl_table *table = &workload->table;
-    for (uint32_t task = 0; task < table->count; task++) {
-        uint32_t index = table->class_index != NULL ? table->class_index[task] : 0;
+    /* Without that column all are of one class, so the first speaks for the rest. */
+    uint32_t count = table->class_index != NULL ? table->count : MIN(table->count, 1);
+    for (uint32_t task = 0; task < count; task++) {
+        uint32_t index = tl_table_class(table, task);
         if (index >= workload->classes->len) {
             return tl_workload_fail(error, "the class of task %u does not exist", task + 1);
         }

@@ -11,6 +11,7 @@ workload_sources = files(
   'generators/registered.c',
   'generators/table.c',
   'generators/trees.c',
+  'group.c',
   'histogram.c',
   'info.c',
   'load.c',

@@ -76,3 +76,14 @@ uint32_t tl_workload_add_source(tl_workload *workload, const tl_source *source)
     g_array_append_vals(workload->sources, source, 1);
     return workload->sources->len - 1;
 }
+
+bool tl_workload_has_ranks(const tl_workload *workload)
+{
+    for (uint32_t index = 0; index < workload->classes->len; index++) {
+        const tl_class *class = tl_workload_class(workload, index);
+        if (class->priority != 0 || class->deadline_ns > 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -145,9 +145,9 @@ typedef struct tl_table {
     int64_t *block_ns;      /* NULL if all are 0, */
     int64_t *arrival_ns;    /* and so is this. The earliest is 0; without edges they are sorted. */
     uint16_t *class_index;  /* NULL if all are 0. */
-    uint32_t *first_parent; /* These three are NULL without edges. */
+    uint32_t *first_parent; /* These two are NULL without edges. */
     uint32_t *parents;
-    uint32_t *order;    /* Every task, each after its parents. */
+    uint32_t *order;    /* Every task, each after its parents; NULL if their numbers will do. */
     const char **names; /* NULL if no task has one. */
 } tl_table;
 
@@ -195,6 +195,9 @@ static inline bool tl_workload_has_graph(const tl_workload *workload)
     const tl_table *table = &workload->table;
     return table->edges > 0 || (table->count > 0 && table->arrival_ns == NULL);
 }
+
+/* Whether some class has a priority or a deadline. */
+bool tl_workload_has_ranks(const tl_workload *workload);
 
 /* Adds a note, unless the same one is there already. */
 void tl_workload_note(tl_workload *workload, const char *format, ...) G_GNUC_PRINTF(2, 3);

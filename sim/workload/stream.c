@@ -3,12 +3,19 @@
 
 #include <math.h>
 
+static double draw_gap_ns(const tl_stream *stream, uint64_t request)
+{
+    uint64_t key = tl_hash(stream->source_key, request);
+    return -(stream->gap_ns * tl_portable_log(tl_draw_uniform(key, TL_DRAW_GAP)));
+}
+
 tl_stream tl_stream_open(const tl_workload *workload, uint32_t source, uint64_t seed)
 {
     tl_stream stream = {.source = tl_workload_source(workload, source),
                         .source_key = tl_source_key(seed, source)};
     if (stream.source->rate_per_s > 0) {
         stream.gap_ns = 1e9 / stream.source->rate_per_s * MAX(stream.source->burst, 1);
+        stream.next_gap_ns = draw_gap_ns(&stream, 0);
     }
     return stream;
 }
@@ -23,8 +30,8 @@ static int64_t next_offset_ns(tl_stream *stream)
         stream->offset_ns = (double)stream->count * stream->gap_ns;
     } else if (source->arrivals == TL_POISSON ||
                (source->arrivals == TL_BURSTY && stream->count % source->burst == 0)) {
-        stream->offset_ns -=
-            stream->gap_ns * tl_portable_log(tl_draw_uniform(stream->key, TL_DRAW_GAP));
+        stream->offset_ns += stream->next_gap_ns;
+        stream->next_gap_ns = draw_gap_ns(stream, stream->count + MAX(source->burst, 1));
     }
     return stream->offset_ns < (double)TL_MAX_TIME_NS ? (int64_t)(stream->offset_ns + 0.5)
                                                       : TL_MAX_TIME_NS;

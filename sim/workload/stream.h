@@ -7,8 +7,9 @@
 typedef struct tl_stream {
     const tl_source *source;
     uint64_t source_key;
-    double gap_ns;    /* The mean, from one arrival or burst to the next. */
-    double offset_ns; /* From the start. Not rounded, so that short gaps still add up. */
+    double gap_ns;      /* The mean, from one arrival or burst to the next. */
+    double next_gap_ns; /* Drawn a step early, so that nothing waits for the logarithm. */
+    double offset_ns;   /* From the start. Not rounded, so that short gaps still add up. */
     /* The request that tl_stream_next() last gave. */
     uint64_t count; /* It is number count - 1. */
     uint64_t key;

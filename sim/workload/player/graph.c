@@ -27,31 +27,40 @@ int tl_played_node_run(void *argument)
     return result;
 }
 
-static int add_node(tl_graph_player *graph, uint32_t task)
+static TL_NOINLINE int rank_node(tl_graph_player *graph, uint32_t task)
 {
     tl_job job = tl_job_listed(graph->player, task);
     tl_rank rank;
-    int error = tl_graph_add(graph->state, tl_played_node_run, &graph->nodes[task], NULL);
-    if (error == 0) {
-        error = tl_graph_set_cost(graph->state, task, job.compute_ns + job.block_ns);
-    }
-    if (error == 0 && tl_job_rank(&job, &rank) != NULL) {
-        error = tl_graph_set_rank(graph->state, task, &rank);
-    }
-    return error;
+    return tl_graph_set_rank(graph->state, task, tl_job_rank(&job, &rank));
 }
 
+static int add_node(tl_graph_player *graph, uint32_t task)
+{
+    int error = tl_graph_add(graph->state, tl_played_node_run, &graph->nodes[task], NULL);
+    if (error == 0) {
+        int64_t cost_ns = graph->table->compute_ns[task] + tl_table_block_ns(graph->table, task);
+        error = tl_graph_set_cost(graph->state, task, cost_ns);
+    }
+    return error == 0 && graph->player->has_ranks ? rank_node(graph, task) : error;
+}
+
+/* A node is added only as an edge needs it, so that it is still in the cache when it is linked. */
 static int build_nodes(tl_graph_player *graph)
 {
     tl_graph *built = NULL;
     int error = tl_graph_create(&built);
     graph->state = built;
-    for (uint32_t task = 0; error == 0 && task < graph->table->count; task++) {
-        error = add_node(graph, task);
-    }
+    uint32_t added = 0;
     for (uint32_t task = 0; error == 0 && task < graph->table->count; task++) {
         const uint32_t *parents = NULL;
         uint32_t count = tl_table_parents(graph->table, task, &parents);
+        uint32_t highest = task;
+        for (uint32_t index = 0; index < count; index++) {
+            highest = MAX(highest, parents[index]);
+        }
+        for (; error == 0 && added <= highest; added++) {
+            error = add_node(graph, added);
+        }
         for (uint32_t index = 0; error == 0 && index < count; index++) {
             error = tl_graph_precede(built, parents[index], task);
         }

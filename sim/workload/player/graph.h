@@ -3,7 +3,6 @@
 #define TASKLAB_SIM_WORKLOAD_PLAYER_GRAPH_H
 
 #include "sim/workload/player/player.h"
-#include "sim/workload/table.h"
 
 /* A running task writes only this. Its wait is worked out afterwards, from its parents' ends. */
 typedef struct tl_played_node {

@@ -3,6 +3,7 @@
  * The runtime's graphs start all at once, so here the player counts what each task still waits for,
  * its arrival and its parents, and whoever takes the count to zero spawns it.
  */
+#include "sim/workload/group.h"
 #include "sim/workload/player/graph.h"
 
 typedef struct counting {
@@ -49,20 +50,15 @@ void tl_graph_player_arrive(tl_player *player, uint32_t task)
 
 static void find_children(const tl_table *table, counting *counts)
 {
-    counts->first_child = g_new0(uint32_t, (size_t)table->count + 1);
-    counts->children = g_new(uint32_t, table->edges);
-    for (uint32_t edge = 0; edge < table->edges; edge++) {
-        counts->first_child[table->parents[edge]]++;
-    }
-    for (uint32_t task = 1; task <= table->count; task++) {
-        counts->first_child[task] += counts->first_child[task - 1];
-    }
-    for (uint32_t task = table->count; task > 0; task--) {
-        for (uint32_t edge = table->first_parent[task - 1]; edge < table->first_parent[task];
+    g_autofree uint32_t *tasks = g_new(uint32_t, table->edges);
+    for (uint32_t task = 0; task < table->count; task++) {
+        for (uint32_t edge = table->first_parent[task]; edge < table->first_parent[task + 1];
              edge++) {
-            counts->children[--counts->first_child[table->parents[edge]]] = task - 1;
+            tasks[edge] = task;
         }
     }
+    counts->first_child = tl_group_starts(table->parents, table->edges, table->count);
+    counts->children = tl_group_members(table->parents, tasks, counts->first_child, table->count);
 }
 
 static int build_counts(tl_graph_player *graph)

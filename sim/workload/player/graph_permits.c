@@ -4,6 +4,7 @@
  * one before has ended, so the slowest task of each holds up the rest, and one failure cancels
  * every later level. Batches carry no ranks.
  */
+#include "sim/workload/group.h"
 #include "sim/workload/player/graph.h"
 
 /* Returns the number of levels. */
@@ -25,20 +26,13 @@ static uint32_t find_levels(const tl_table *table, uint32_t *levels)
 static int build_permits(tl_graph_player *graph)
 {
     uint32_t tasks = graph->table->count;
-    uint32_t *levels = g_new0(uint32_t, tasks);
+    g_autofree uint32_t *levels = g_new0(uint32_t, tasks);
     uint32_t count = find_levels(graph->table, levels);
-
-    /* A counting sort by level. */
-    uint32_t *first = g_new0(uint32_t, (size_t)count + 1);
-    tl_item *items = g_new(tl_item, tasks);
-    for (uint32_t task = 0; task < tasks; task++) {
-        first[levels[task]]++;
-    }
-    for (uint32_t level = 1; level <= count; level++) {
-        first[level] += first[level - 1];
-    }
-    for (uint32_t task = tasks; task > 0; task--) {
-        items[--first[levels[task - 1]]] = (tl_item){tl_played_node_run, &graph->nodes[task - 1]};
+    g_autofree uint32_t *first = tl_group_starts(levels, tasks, count);
+    g_autofree uint32_t *by_level = tl_group_members(levels, NULL, first, count);
+    g_autofree tl_item *items = g_new(tl_item, tasks);
+    for (uint32_t place = 0; place < tasks; place++) {
+        items[place] = (tl_item){tl_played_node_run, &graph->nodes[by_level[place]]};
     }
 
     /* Only the first batch's handle is kept: the others run without theirs. */
@@ -58,9 +52,6 @@ static int build_permits(tl_graph_player *graph)
     if (latest != graph->state) {
         tl_batch_release(latest);
     }
-    g_free(levels);
-    g_free(first);
-    g_free(items);
     return error;
 }
 

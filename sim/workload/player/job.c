@@ -1,6 +1,5 @@
 /* One task: what it is, its compute and blocking phases, and what is noted of it. */
 #include "sim/workload/player/player.h"
-#include "sim/workload/table.h"
 
 /* A thread's CPU clock is a system call, so only phases this long can afford to read it. */
 #define LONG_PHASE_NS (100 * TL_MICROSECOND)

@@ -14,10 +14,7 @@ static void survey(tl_player *player)
 {
     const tl_workload *workload = player->workload;
     player->table_key = tl_whole_table_key(player->options->runtime.seed);
-    for (uint32_t index = 0; index < workload->classes->len; index++) {
-        const tl_class *class = tl_workload_class(workload, index);
-        player->has_ranks |= class->priority != 0 || class->deadline_ns > 0;
-    }
+    player->has_ranks = tl_workload_has_ranks(workload);
     int64_t horizon_ns = 0;
     for (uint32_t index = 0; index < workload->sources->len; index++) {
         double end_ns = tl_source_expected_end_ns(tl_workload_source(workload, index));

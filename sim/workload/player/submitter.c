@@ -5,7 +5,6 @@
  * they share nothing.
  */
 #include "sim/workload/player/withdrawals.h"
-#include "sim/workload/table.h"
 
 typedef struct feed {
     tl_stream stream;
