@@ -100,17 +100,23 @@ static bool rule_out(const pairing *pair, const tl_results *before, const tl_res
     return false;
 }
 
+static bool is_new_failure(const pairing *pair, const tl_run *run)
+{
+    const tl_run *old_run = tl_entry_find_run(pair->old_entry, run->seed);
+    if (pair->old_contest->mode == TL_MODE_SIMULATED && old_run != NULL) {
+        return old_run->message == NULL;
+    }
+    /* Which measured repeat meets a fault is chance, so only the entry as a whole can get worse. */
+    return pair->old_entry->failed == 0 ||
+           (pair->old_entry->rank > 0 && pair->new_entry->rank == 0);
+}
+
 static bool rule_on_failures(const pairing *pair)
 {
     const tl_entry *entry = pair->new_entry;
     for (guint i = 0; i < entry->runs->len; i++) {
         const tl_run *run = tl_run_at(entry, i);
-        const tl_run *old_run = tl_entry_find_run(pair->old_entry, run->seed);
-        /* Which measured repeat meets a fault is chance. */
-        bool is_new = pair->old_contest->part->mode == TL_MODE_MEASURED || old_run == NULL
-                          ? pair->old_entry->failed == 0
-                          : old_run->message == NULL;
-        if (run->message != NULL && is_new) {
+        if (run->message != NULL && is_new_failure(pair, run)) {
             return decide(pair, TL_VERDICT_FAILED,
                           "seed %" G_GINT64_FORMAT " now gives no result: %s", run->seed,
                           run->message);
@@ -149,7 +155,8 @@ static char *first_difference(json_t *before, json_t *after, const char *path)
                 break;
             }
         }
-    } else if (json_is_array(before) && json_array_size(before) == json_array_size(after)) {
+    } else if (json_is_array(before) && json_is_array(after) &&
+               json_array_size(before) == json_array_size(after)) {
         for (size_t i = 0; i < json_array_size(before) && difference == NULL; i++) {
             g_autofree char *inner = g_strdup_printf("%s[%zu]", path, i);
             difference =

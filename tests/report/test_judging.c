@@ -50,6 +50,8 @@ static void simulated_results_must_be_identical(void **state)
     set_result(line, "time_ns", "{\"work\": 750, \"sleep\": 251}");
     assert_verdict(before, after, TL_VERDICT_FAILED,
                    "with seed 3, time_ns.sleep was 250, and is now 251");
+    set_result(json_array_get(before->lines, 0), "classes", "[]");
+    assert_verdict(before, after, TL_VERDICT_FAILED, "classes was [], and is now nothing");
 }
 
 static void a_new_crash_fails(void **state)
@@ -61,6 +63,22 @@ static void a_new_crash_fails(void **state)
     assert_verdict(before, after, TL_VERDICT_INCONCLUSIVE, "identical in 4 of 5 runs");
     folder_add(after, (invented){.seed = 5, .crash = "Aborted"});
     assert_verdict(before, after, TL_VERDICT_FAILED, "seed 5 now gives no result: Aborted");
+}
+
+static void a_measured_strategy_that_now_always_fails_has_failed(void **state)
+{
+    (void)state;
+    g_autoptr(folder) before = measured(4, 100, 200, also_steady, 4);
+    g_autoptr(folder) as_flaky = measured(4, 100, 200, also_steady, 4);
+    g_autoptr(folder) broken = folder_new();
+    invented crash = {.label = "steal", .measured = true, .seed = 5, .crash = "Aborted"};
+    folder_add(before, crash);
+    folder_add(as_flaky, crash);
+    folder_add_repeats(broken, (invented){.measured = true, .throughput = 100}, steady, 5);
+    folder_add_repeats(broken, crash, steady, 5);
+    assert_verdict(before, as_flaky, TL_VERDICT_HELD, "1 held");
+    assert_verdict(before, broken, TL_VERDICT_FAILED, "seed 1 now gives no result: Aborted");
+    assert_verdict(broken, broken, TL_VERDICT_NOT_COMPARABLE, "every old run failed");
 }
 
 static void another_question_is_not_comparable(void **state)
@@ -123,6 +141,7 @@ int test_judging(void)
     const struct CMUnitTest judging[] = {
         cmocka_unit_test(simulated_results_must_be_identical),
         cmocka_unit_test(a_new_crash_fails),
+        cmocka_unit_test(a_measured_strategy_that_now_always_fails_has_failed),
         cmocka_unit_test(another_question_is_not_comparable),
         cmocka_unit_test(measured_ratios_carry_over_to_a_faster_machine),
         cmocka_unit_test(noise_neither_holds_nor_fails),
