@@ -105,6 +105,35 @@ static const char *axis_label(const char *dimension)
     return tl_dimension_name(dimension);
 }
 
+static bool any_look_alike(const panel *along)
+{
+    for (guint i = 0; i < along->places->len; i++) {
+        double place = g_array_index(along->places, double, i);
+        for (guint j = 0; j < i; j++) {
+            double other = g_array_index(along->places, double, j);
+            if (place != other && strcmp(tl_quantity_brief(place, along->unit).text,
+                                         tl_quantity_brief(other, along->unit).text) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void add_ticks(tl_plot *plot, const panel *along)
+{
+    bool needs_digits = any_look_alike(along);
+    for (guint i = 0; i < along->places->len; i++) {
+        double place = g_array_index(along->places, double, i);
+        tl_quantity label = needs_digits ? tl_quantity_precise(place, along->unit)
+                                         : tl_quantity_brief(place, along->unit);
+        if (along->unit == TL_UNIT_PLAIN && place == floor(place) && fabs(place) < 1e4) {
+            g_snprintf(label.text, sizeof label.text, "%.0f", place);
+        }
+        tl_plot_tick(plot, place, label.text);
+    }
+}
+
 static tl_plot *start_plot(tl_figures *figures, const panel *along, const tl_contest *contest,
                            tl_topic topic, const char *quantity, tl_axis y)
 {
@@ -115,11 +144,8 @@ static tl_plot *start_plot(tl_figures *figures, const panel *along, const tl_con
     tl_axis x = {axis_label(along->dimension), along->unit, suits_logarithms(along->places)};
     tl_plot *plot = tl_figures_add(
         figures, (tl_heading){topic, contest->part, stem, title, subtitle}, TL_PLOT_LINES, x, y);
-    for (guint i = 0; i < along->places->len && along->contests->len <= NAMED_TICK_LIMIT; i++) {
-        double place = g_array_index(along->places, double, i);
-        g_autofree char *whole = g_strdup_printf("%.0f", place);
-        bool is_count = along->unit == TL_UNIT_PLAIN && place == floor(place) && place < 1e4;
-        tl_plot_tick(plot, place, is_count ? whole : tl_quantity_brief(place, along->unit).text);
+    if (along->contests->len <= NAMED_TICK_LIMIT) {
+        add_ticks(plot, along);
     }
     return plot;
 }

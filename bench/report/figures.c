@@ -11,6 +11,16 @@ static void free_plot(void *plot)
     tl_plot_free(plot);
 }
 
+static bool any_pool_resized(const tl_results *results)
+{
+    for (guint i = 0; i < results->contests->len; i++) {
+        if (((const tl_contest *)results->contests->pdata[i])->resized) {
+            return true;
+        }
+    }
+    return false;
+}
+
 tl_figures *tl_figures_new(const tl_results *results)
 {
     tl_figures *figures = g_new(tl_figures, 1);
@@ -29,7 +39,7 @@ tl_figures *tl_figures_new(const tl_results *results)
         tl_figures_add_details(figures, part);
         tl_figures_add_timelines(figures, part);
     }
-    if (figures->plots[TL_TOPIC_POOL]->len == 0 && results->failed_runs < results->run_count) {
+    if (!any_pool_resized(results) && results->failed_runs < results->run_count) {
         tl_figures_note(figures, TL_TOPIC_POOL, "Every pool kept the size that it started with.");
     }
     return figures;

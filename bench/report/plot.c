@@ -4,6 +4,7 @@
 #include "bench/report/report.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
@@ -194,12 +195,26 @@ bool tl_plot_is_empty(const tl_plot *plot)
     return true;
 }
 
+static char *path_of(const char *folder, const tl_plot *plot, const char *extension)
+{
+    return g_strdup_printf("%s/%s.%s", folder, plot->name, extension);
+}
+
 static bool write_file(const char *folder, const tl_plot *plot, const char *extension,
                        const char *contents, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, plot->name, extension);
+    g_autofree char *path = path_of(folder, plot, extension);
     return g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
                                     error);
+}
+
+static void remove_files(const char *folder, const tl_plot *plot)
+{
+    static const char *const extensions[] = {"dat", "gp", "svg", "pdf"};
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
+        g_autofree char *path = path_of(folder, plot, extensions[i]);
+        g_unlink(path);
+    }
 }
 
 static bool run_gnuplot(const char *folder, char **arguments, GError **error)
@@ -234,6 +249,7 @@ bool tl_plots_draw(const char *folder, tl_plot *const *plots, size_t count, GErr
     guint options = arguments->len;
     for (size_t i = 0; i < count; i++) {
         if (tl_plot_is_empty(plots[i])) {
+            remove_files(folder, plots[i]);
             continue;
         }
         drop_empty_series(plots[i]);

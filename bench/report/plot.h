@@ -65,7 +65,8 @@ void tl_plot_separate_spans(tl_plot *plot);
 /* Whether there is nothing to draw. */
 bool tl_plot_is_empty(const tl_plot *plot);
 
-/* Writes and draws the plots that are not empty, with one gnuplot process. Makes the folder. */
+/* Writes and draws the plots, with one gnuplot process. Makes the folder. An empty plot gets no
+ * files, and loses those that an earlier call left under its name. */
 bool tl_plots_draw(const char *folder, tl_plot *const *plots, size_t count, GError **error);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* The script's numbers have seven digits, and gnuplot refuses an axis whose ends are the same. */
+#define NARROWEST_SHARE 1e-4
+
 static void include(tl_range *range, tl_axis axis, double value)
 {
     if (isfinite(value) && (value > 0 || !axis.logarithmic)) {
@@ -19,6 +22,7 @@ static tl_range padded(tl_range range, tl_axis axis, double share)
         return (tl_range){range.low / factor, range.high * factor};
     }
     double width = range.high > range.low ? range.high - range.low : fmax(fabs(range.high), 1);
+    width = fmax(width, fabs(range.high) * NARROWEST_SHARE);
     return (tl_range){range.low - width * share, range.high + width * share};
 }
 

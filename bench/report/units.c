@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 typedef struct scale {
@@ -22,9 +21,18 @@ static const scale scales[][6] = {
 /* Three digits of this, or of anything more, would round to 1000. */
 #define ROUNDS_UP 0.9995
 
+#define MOST_DECIMALS 9
+
+typedef enum style {
+    THREE_DIGITS,
+    BRIEF,
+    PRECISE,
+} style;
+
 static int decimals_for(double magnitude)
 {
-    return magnitude == 0 ? 0 : CLAMP(2 - (int)floor(log10(magnitude / ROUNDS_UP)), 0, 9);
+    return magnitude == 0 ? 0
+                          : CLAMP(2 - (int)floor(log10(magnitude / ROUNDS_UP)), 0, MOST_DECIMALS);
 }
 
 static void drop_trailing_zeros(char *digits)
@@ -39,7 +47,7 @@ static void drop_trailing_zeros(char *digits)
     digits[digits[length - 1] == '.' ? length - 1 : length] = '\0';
 }
 
-static tl_quantity format(double value, tl_unit unit, bool brief)
+static tl_quantity format(double value, tl_unit unit, style wanted)
 {
     tl_quantity quantity = {"–"};
     if (!isfinite(value)) {
@@ -51,9 +59,10 @@ static tl_quantity format(double value, tl_unit unit, bool brief)
     }
     double scaled = value / chosen->size;
     char pattern[16];
-    g_snprintf(pattern, sizeof pattern, "%%.%df", decimals_for(fabs(scaled)));
+    g_snprintf(pattern, sizeof pattern, "%%.%df",
+               wanted == PRECISE ? MOST_DECIMALS : decimals_for(fabs(scaled)));
     g_ascii_formatd(quantity.text, sizeof quantity.text, pattern, scaled);
-    if (brief) {
+    if (wanted != THREE_DIGITS) {
         drop_trailing_zeros(quantity.text);
     }
     if (value != 0 || unit == TL_UNIT_FRACTION) {
@@ -64,10 +73,15 @@ static tl_quantity format(double value, tl_unit unit, bool brief)
 
 tl_quantity tl_quantity_of(double value, tl_unit unit)
 {
-    return format(value, unit, false);
+    return format(value, unit, THREE_DIGITS);
 }
 
 tl_quantity tl_quantity_brief(double value, tl_unit unit)
 {
-    return format(value, unit, true);
+    return format(value, unit, BRIEF);
+}
+
+tl_quantity tl_quantity_precise(double value, tl_unit unit)
+{
+    return format(value, unit, PRECISE);
 }

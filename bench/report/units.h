@@ -20,4 +20,7 @@ tl_quantity tl_quantity_of(double value, tl_unit unit);
 /* The same without trailing zeros, for the ticks of an axis. */
 tl_quantity tl_quantity_brief(double value, tl_unit unit);
 
+/* The same with up to nine decimals, for numbers that three digits would not tell apart. */
+tl_quantity tl_quantity_precise(double value, tl_unit unit);
+
 #endif

@@ -2,30 +2,21 @@
 #include <math.h>
 #include <string.h>
 
-#include <glib/gstdio.h>
-
 #include "bench/report/plot.h"
 #include "bench/speed/speed.h"
-#include "sim/input/document.h"
 
 typedef struct canvas {
     const GPtrArray *races;
     GPtrArray *libraries; /* Their names, tasklab first. A library's place is its style. */
     GPtrArray *plots;
     const char *subtitle;
-    const char *folder;
 } canvas;
 
 static const tl_axis no_axis = {NULL, TL_UNIT_PLAIN, false};
 
-/* Removes what an earlier run left under this name, in case this one has nothing to draw there. */
 static tl_plot *add_plot(canvas *all, tl_plot_kind kind, const char *name, const char *title,
                          tl_axis x, tl_axis y)
 {
-    for (const char *const *suffix = TL_NAMES("dat", "gp", "svg", "pdf"); *suffix; suffix++) {
-        g_autofree char *path = g_strdup_printf("%s/%s.%s", all->folder, name, *suffix);
-        g_unlink(path);
-    }
     tl_plot *plot = tl_plot_new(kind, name, title, all->subtitle, x, y);
     g_ptr_array_add(all->plots, plot);
     return plot;
@@ -204,7 +195,7 @@ bool tl_bench_plot(const tl_bench *bench, const GPtrArray *races, const char *fo
             }
         }
     }
-    canvas all = {races, libraries, plots, subtitle, folder};
+    canvas all = {races, libraries, plots, subtitle};
     draw_times(&all);
     draw_speedups(&all);
     draw_efficiency(&all);

@@ -162,6 +162,57 @@ static void a_parameter_of_a_strategy_gets_an_axis(void **state)
     assert_contains(data, "# Series: steal\n1\t10\t10\t10\t0\n4\t20\t20\t20\t0\n16\t30\t");
 }
 
+static void close_values_still_get_an_axis(void **state)
+{
+    (void)state;
+    g_autoptr(folder) close = folder_new();
+    folder_add(close, (invented){.rate = "1000"});
+    folder_add(close, (invented){.rate = "1002"});
+    folder_write_report(close);
+    g_autofree char *figure = figure_text(close, "simulated-throughput-against-rate");
+    assert_contains(figure, "1.002 k/s");
+
+    g_autoptr(folder) closer = folder_new();
+    folder_add(closer, (invented){.rate = "100000001"});
+    folder_add(closer, (invented){.rate = "100000002"});
+    folder_write_report(closer);
+    assert_true(folder_has(closer, "figures/simulated-throughput-against-rate.svg"));
+}
+
+static void a_pool_that_is_not_drawn_is_not_called_steady(void **state)
+{
+    (void)state;
+    static const char *const workloads[] = {"a", "b", "c", "d", "e"};
+    g_autoptr(folder) made = folder_new();
+    json_t *last = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(workloads); i++) {
+        last = folder_add(made, (invented){.workload = workloads[i]});
+    }
+    folder_write_report(made);
+    g_autofree char *steady = folder_read(made, "report.html");
+    assert_contains(steady, "Every pool kept the size");
+    add_details(last);
+    folder_write_report(made);
+    g_autofree char *resized = folder_read(made, "report.html");
+    assert_lacks(resized, "Every pool kept the size");
+}
+
+static void an_empty_plot_leaves_no_older_figure(void **state)
+{
+    (void)state;
+    g_autoptr(folder) made = folder_new();
+    tl_axis axis = {"Time", TL_UNIT_NANOSECONDS, false};
+    g_autoptr(tl_plot) full = tl_plot_new(TL_PLOT_LINES, "same", "", "", axis, axis);
+    g_autoptr(tl_plot) empty = tl_plot_new(TL_PLOT_LINES, "same", "", "", axis, axis);
+    tl_plot_series(full, "fifo", 0);
+    tl_plot_point(full, 1, tl_estimate_of(2));
+    assert_true(tl_plots_draw(made->path, &full, 1, NULL));
+    assert_true(folder_has(made, "same.svg"));
+    assert_true(tl_plots_draw(made->path, &empty, 1, NULL));
+    assert_false(folder_has(made, "same.svg"));
+    assert_false(folder_has(made, "same.dat"));
+}
+
 static void a_folder_of_failures_still_gets_a_page(void **state)
 {
     (void)state;
@@ -222,6 +273,9 @@ int test_page(void)
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(a_strategy_keeps_its_style_and_a_figure_names_its_mode),
         cmocka_unit_test(a_parameter_of_a_strategy_gets_an_axis),
+        cmocka_unit_test(close_values_still_get_an_axis),
+        cmocka_unit_test(a_pool_that_is_not_drawn_is_not_called_steady),
+        cmocka_unit_test(an_empty_plot_leaves_no_older_figure),
         cmocka_unit_test(a_folder_of_failures_still_gets_a_page),
         cmocka_unit_test(a_large_sweep_stays_readable),
         cmocka_unit_test(a_scatter_plot_leaves_out_what_its_axes_cannot_show),
