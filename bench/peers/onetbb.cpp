@@ -1,5 +1,6 @@
 /* oneTBB: task groups, flow graphs, and for priorities the pattern of its guide, in which each task
  * takes the best item from a concurrent priority queue. */
+#include <utility>
 #include <vector>
 
 #include <oneapi/tbb/concurrent_priority_queue.h>
@@ -9,6 +10,7 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include "bench/peers/recursion.hpp"
 #include "bench/peers/submit.hpp"
 
 namespace flow = tbb::flow;
@@ -22,38 +24,19 @@ template <typename Body> static void in_arena(const bench_run *run, Body body)
     arena.execute([&] { body(arena); });
 }
 
-static uint64_t fib(uint64_t n)
-{
-    if (n < 2) {
-        return n;
-    }
-    uint64_t first = 0;
-    tbb::task_group group;
-    group.run([&first, n] {
-        bench_count();
-        first = fib(n - 1);
-    });
-    uint64_t second = fib(n - 2);
-    group.wait();
-    return first + second;
-}
+struct fork_group {
+    tbb::task_group tasks;
 
-static uint64_t count_leaves(uint64_t tree)
-{
-    if (bench_leaves_of(tree) == 1) {
-        return 1;
+    template <typename Task> void fork(Task &&task)
+    {
+        tasks.run(std::forward<Task>(task));
     }
-    bench_branches branches = bench_split(tree);
-    uint64_t first = 0;
-    tbb::task_group group;
-    group.run([&first, forked = branches.forked] {
-        bench_count();
-        first = count_leaves(forked);
-    });
-    uint64_t second = count_leaves(branches.kept);
-    group.wait();
-    return first + second;
-}
+
+    void join()
+    {
+        tasks.wait();
+    }
+};
 
 template <uint64_t (*function)(uint64_t)> static void recurse(bench_run *run)
 {
@@ -203,8 +186,8 @@ static void rerun(bench_run *run)
 int main(int argument_count, char **arguments)
 {
     static const bench_offer offers[] = {
-        {"fib", recurse<fib>},
-        {"tree", recurse<count_leaves>},
+        {"fib", recurse<fib<fork_group>>},
+        {"tree", recurse<count_leaves<fork_group>>},
         {"flat", flat<bench_submit>},
         {"submitters", flat<bench_submit>},
         {"wake", flat<bench_submit_after_idling>},

@@ -1,46 +1,29 @@
 /* Taskflow: task groups for recursion, asynchronous tasks, and task graphs. It is built twice, with
  * and without its pool of nodes. It has no priorities. */
 #include <array>
+#include <utility>
 #include <vector>
 
 #include <taskflow/taskflow.hpp>
 
+#include "bench/peers/recursion.hpp"
 #include "bench/peers/submit.hpp"
 
 static tf::Executor *recursing;
 
-static uint64_t fib(uint64_t n)
-{
-    if (n < 2) {
-        return n;
-    }
-    uint64_t first = 0;
-    tf::TaskGroup group = recursing->task_group();
-    group.silent_async([&first, n] {
-        bench_count();
-        first = fib(n - 1);
-    });
-    uint64_t second = fib(n - 2);
-    group.corun();
-    return first + second;
-}
+struct fork_group {
+    tf::TaskGroup tasks = recursing->task_group();
 
-static uint64_t count_leaves(uint64_t tree)
-{
-    if (bench_leaves_of(tree) == 1) {
-        return 1;
+    template <typename Task> void fork(Task &&task)
+    {
+        tasks.silent_async(std::forward<Task>(task));
     }
-    bench_branches branches = bench_split(tree);
-    uint64_t first = 0;
-    tf::TaskGroup group = recursing->task_group();
-    group.silent_async([&first, forked = branches.forked] {
-        bench_count();
-        first = count_leaves(forked);
-    });
-    uint64_t second = count_leaves(branches.kept);
-    group.corun();
-    return first + second;
-}
+
+    void join()
+    {
+        tasks.corun();
+    }
+};
 
 template <uint64_t (*function)(uint64_t)> static void recurse(bench_run *run)
 {
@@ -140,8 +123,8 @@ static void rerun(bench_run *run)
 int main(int argument_count, char **arguments)
 {
     static const bench_offer offers[] = {
-        {"fib", recurse<fib>},
-        {"tree", recurse<count_leaves>},
+        {"fib", recurse<fib<fork_group>>},
+        {"tree", recurse<count_leaves<fork_group>>},
         {"flat", flat<bench_submit>},
         {"submitters", flat<bench_submit>},
         {"wake", flat<bench_submit_after_idling>},
