@@ -1,4 +1,4 @@
-/* The limits that the benchmark programs and tasklab bench agree on. */
+/* The numbers that the benchmark programs and tasklab bench agree on. */
 #ifndef TASKLAB_BENCH_MICRO_BOUNDS_H
 #define TASKLAB_BENCH_MICRO_BOUNDS_H
 
@@ -7,5 +7,13 @@ enum {
     BENCH_MAX_SCALE = 100,
     BENCH_SHARES = 4, /* The busiest threads, whose shares are the counters share1 and on. */
 };
+
+/* The pool that tasklab's simulator and SimGrid both simulate. */
+enum {
+    BENCH_SIMULATED_CORES = 16,
+    BENCH_SIMULATED_TASKS = 100000, /* At scale 1. */
+    BENCH_SIMULATED_MEAN_US = 100,
+};
+#define BENCH_SIMULATED_LOAD 0.8
 
 #endif

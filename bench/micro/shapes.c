@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "bench/micro/bounds.h"
+
 /* fib(n) forks fib(n + 1) - 1 times. Takes the n that comes nearest to the size. */
 static void choose_fib(bench_trial *trial)
 {
@@ -118,7 +120,7 @@ const bench_shape bench_shapes[] = {
     {"generators", "generators", 200000, .check = check_sequence},
     {"timers", "timers", 100000, .submitters = 1},
 
-    {"sim-layers", "sim-layers", 100000, .checked_size = 1600},
-    {"sim-queue", "sim-queue", 100000, .checked_size = 1600},
+    {"sim-layers", "sim-layers", BENCH_SIMULATED_TASKS, .checked_size = 1600},
+    {"sim-queue", "sim-queue", BENCH_SIMULATED_TASKS, .checked_size = 1600},
     {0},
 };

@@ -5,6 +5,7 @@
 #include "bench/experiment/failure.h"
 #include "bench/experiment/job.h"
 #include "bench/experiment/kit.h"
+#include "bench/micro/bounds.h"
 #include "bench/speed/speed.h"
 
 enum {
@@ -188,7 +189,8 @@ static void enter_ours(const tl_bench *bench, tl_race *race, const char *program
     if (shape->machine != NULL) {
         enter_simulator(race, TL_OURS, program, shape->virtual_cores);
         if (shape->has_no_peers) {
-            enter_simulator(race, "16 cores", program, TL_SIMGRID_CORES);
+            g_autofree char *baseline = g_strdup_printf("%d cores", BENCH_SIMULATED_CORES);
+            enter_simulator(race, baseline, program, BENCH_SIMULATED_CORES);
         }
         return;
     }

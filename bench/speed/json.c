@@ -1,9 +1,9 @@
 /* The results of tasklab bench, as JSON. */
-#include <math.h>
-
 #include "bench/experiment/machines.h"
 #include "bench/micro/bounds.h"
 #include "bench/speed/speed.h"
+
+#define JSON_VERSION 1
 
 static const char *const score_names[] = {
     [TL_SCORE_TIME] = "ns_per_task",   [TL_SCORE_GRAIN] = "smallest_efficient_task_ns",
@@ -11,15 +11,11 @@ static const char *const score_names[] = {
     [TL_SCORE_COMMAND] = "command_ns",
 };
 
-static json_t *number_json(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
+/* json_real gives NULL for what is not finite: "o?" packs that as null, and "o*" leaves it out. */
 static json_t *estimate_json(tl_estimate estimate)
 {
-    return json_pack("{s:o, s:o, s:o}", "median", number_json(estimate.value), "low",
-                     number_json(estimate.low), "high", number_json(estimate.high));
+    return json_pack("{s:o?, s:o?, s:o?}", "median", json_real(estimate.value), "low",
+                     json_real(estimate.low), "high", json_real(estimate.high));
 }
 
 static json_t *curve_json(const tl_contender *contender)
@@ -28,7 +24,7 @@ static json_t *curve_json(const tl_contender *contender)
     for (size_t place = 0; place < tl_contender_sizes(contender); place++) {
         double task_ns = tl_contender_counter(contender, place, "body_ns").value;
         tl_estimate efficiency = tl_contender_counter(contender, place, "efficiency");
-        json_array_append_new(curve, json_pack("{s:o, s:o}", "task_ns", number_json(task_ns),
+        json_array_append_new(curve, json_pack("{s:o?, s:o}", "task_ns", json_real(task_ns),
                                                "efficiency", estimate_json(efficiency)));
     }
     return curve;
@@ -40,13 +36,12 @@ static json_t *contender_json(const tl_bench_shape *shape, const tl_contender *c
     json_t *samples = json_array();
     json_t *shares = json_array();
     for (unsigned round = 0; round < contender->scores->len; round++) {
-        json_array_append_new(samples,
-                              number_json(g_array_index(contender->scores, double, round)));
+        json_array_append_new(
+            samples, json_pack("o?", json_real(g_array_index(contender->scores, double, round))));
     }
     for (unsigned place = 1; place <= BENCH_SHARES; place++) {
         json_array_append_new(shares, json_real(tl_contender_share(contender, place)));
     }
-    /* Jansson makes no value of a NaN, so what was not measured is left out. */
     // clang-format off
     json_object_update_new(object, json_pack("{s:s, s:s*, s:s, s:s*, s:o, s:o*, s:o, s:o*, s:o*, s:o*, s:o*}",
         "library", contender->library,
@@ -71,7 +66,7 @@ static json_t *if_positive(double value)
 
 static json_t *target_json(const tl_race *race)
 {
-    const tl_goal *goal = race->shape->goal;
+    const tl_bench_goal *goal = race->shape->goal;
     // clang-format off
     return json_pack("{s:o*, s:o*, s:o*, s:o*, s:s, s:b}",
         "speedup", if_positive(goal->speedup),
@@ -91,14 +86,14 @@ static json_t *race_json(const tl_race *race)
     }
     const tl_bench_shape *shape = race->shape;
     // clang-format off
-    return json_pack("{s:s, s:s, s:s, s:s?, s:o, s:o, s:o, s:o*, s:o}",
+    return json_pack("{s:s, s:s, s:s, s:s?, s:o?, s:o?, s:o?, s:o*, s:o}",
         "shape", shape->name,
         "group", shape->group,
         "measure", score_names[shape->score],
         shape->has_no_peers ? "baseline" : "best_peer", race->rival != NULL ? race->rival->library : NULL,
-        "speedup", number_json(race->speedup.value),
-        "speedup_low", number_json(race->speedup.low),
-        "speedup_high", number_json(race->speedup.high),
+        "speedup", json_real(race->speedup.value),
+        "speedup_low", json_real(race->speedup.low),
+        "speedup_high", json_real(race->speedup.high),
         "target", shape->goal != NULL ? target_json(race) : NULL,
         "libraries", libraries);
     // clang-format on
@@ -115,7 +110,7 @@ json_t *tl_bench_json(const tl_bench *bench, const GPtrArray *races)
     }
     // clang-format off
     return json_pack("{s:i, s:s, s:o*, s:i, s:i, s:f, s:o, s:o, s:o, s:o}",
-        "version", TL_BENCH_FORMAT,
+        "version", JSON_VERSION,
         "mode", "measured",
         "command", json_string(bench->command_line),
         "cores", (int)bench->cpus,

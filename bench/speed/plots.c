@@ -122,7 +122,7 @@ static tl_estimate speedup_of(const tl_race *race)
 
 static tl_estimate target_of(const tl_race *race)
 {
-    const tl_goal *goal = race->shape->goal;
+    const tl_bench_goal *goal = race->shape->goal;
     return tl_estimate_of(goal != NULL && goal->speedup > 0 ? goal->speedup : NAN);
 }
 

@@ -5,6 +5,8 @@
 #include "bench/experiment/definition.h"
 #include "bench/experiment/failure.h"
 #include "bench/experiment/run.h"
+#include "bench/micro/bounds.h"
+#include "bench/report/metrics.h"
 #include "bench/speed/speed.h"
 #include "sim/input/document.h"
 #include "sim/runner/protocol.h"
@@ -12,21 +14,13 @@
 #define DEFAULT_TIMEOUT_NS 60e9 /* At scale 1. */
 #define PASSES_NS 30e6          /* A quick shape makes passes for about so long, */
 #define MAX_PASSES 8            /* but no more than these. */
-#define SIMULATED_TASKS 100000  /* As many as SimGrid is given. */
-
-/* A counter from one of Google Benchmark's results, or NaN. */
-static double counter_of(const json_t *result, const char *name)
-{
-    const json_t *counter = json_object_get(result, name);
-    return json_is_number(counter) ? json_number_value(counter) : NAN;
-}
 
 tl_estimate tl_contender_counter(const tl_contender *contender, size_t place, const char *name)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     for (size_t round = 0; round < json_array_size(contender->reports); round++) {
-        double value =
-            counter_of(json_array_get(json_array_get(contender->reports, round), place), name);
+        double value = tl_member_number(
+            json_array_get(json_array_get(contender->reports, round), place), name);
         if (!isnan(value)) {
             g_array_append_val(values, value);
         }
@@ -62,8 +56,8 @@ static double smallest_efficient_ns(const json_t *results)
     double smaller_ns = NAN;
     double lower = NAN;
     for (size_t place = 0; place < json_array_size(results); place++) {
-        double size_ns = counter_of(json_array_get(results, place), "body_ns");
-        double efficiency = counter_of(json_array_get(results, place), "efficiency");
+        double size_ns = tl_member_number(json_array_get(results, place), "body_ns");
+        double efficiency = tl_member_number(json_array_get(results, place), "efficiency");
         if (efficiency >= TL_EFFICIENT) {
             double part = (TL_EFFICIENT - lower) / (efficiency - lower);
             return place == 0 ? size_ns : smaller_ns * pow(size_ns / smaller_ns, part);
@@ -81,15 +75,15 @@ double tl_score_of(const tl_bench_shape *shape, const json_t *results)
     case TL_SCORE_GRAIN:
         return smallest_efficient_ns(results);
     case TL_SCORE_LATENCY:
-        return counter_of(first, "latency_ns");
+        return tl_member_number(first, "latency_ns");
     case TL_SCORE_MEMORY:
-        return counter_of(first, "bytes_per_node");
+        return tl_member_number(first, "bytes_per_node");
     case TL_SCORE_COMMAND:
-        return counter_of(first, "real_time");
+        return tl_member_number(first, "real_time");
     case TL_SCORE_TIME:
         break;
     }
-    return counter_of(first, "real_time") / counter_of(first, "tasks");
+    return tl_member_number(first, "real_time") / tl_member_number(first, "tasks");
 }
 
 static void G_GNUC_PRINTF(2, 3) add_flag(tl_job *job, const char *format, ...)
@@ -133,12 +127,13 @@ static tl_job *simulator_job(const tl_bench_shape *shape, const tl_contender *co
                              double scale)
 {
     unsigned cores = contender->virtual_cores;
-    double tasks = ceil(SIMULATED_TASKS * scale);
+    double tasks = ceil(BENCH_SIMULATED_TASKS * scale);
     g_autofree char *workload =
         strcmp(shape->benchmark, "sim-layers") == 0
-            ? g_strdup_printf("layered:layers=%.0f,width=%u,parents=2,mean=100us,service=exp",
-                              ceil(tasks / cores), cores)
-            : g_strdup_printf("requests:tasks=%.0f,load=0.8,mean=100us,service=exp", tasks);
+            ? g_strdup_printf("layered:layers=%.0f,width=%u,parents=2,mean=%dus,service=exp",
+                              ceil(tasks / cores), cores, BENCH_SIMULATED_MEAN_US)
+            : g_strdup_printf("requests:tasks=%.0f,load=%g,mean=%dus,service=exp", tasks,
+                              BENCH_SIMULATED_LOAD, BENCH_SIMULATED_MEAN_US);
     tl_run_spec spec = {
         .workload = workload,
         .seed = TL_DEFAULT_SEED,
@@ -199,7 +194,7 @@ static const char *objection_in(const json_t *results, const tl_contender *conte
         if (tl_json_text(result, "label") != NULL) {
             return tl_json_text(result, "label");
         }
-        if ((counter_of(result, "jemalloc") == 1) != wants_jemalloc(contender)) {
+        if ((tl_member_number(result, "jemalloc") == 1) != wants_jemalloc(contender)) {
             return "it ran with another allocator than the one asked for";
         }
     }
@@ -234,6 +229,7 @@ bool tl_contender_run(const tl_bench *bench, const tl_bench_shape *shape, tl_con
     }
     contender->objection = g_strdup(objection_in(results, contender));
     *report = json_incref(results);
-    contender->pass_ns = counter_of(json_array_get(results, 0), "real_time") * bench->scale / scale;
+    contender->pass_ns =
+        tl_member_number(json_array_get(results, 0), "real_time") * bench->scale / scale;
     return true;
 }

@@ -181,7 +181,8 @@ bool tl_race_run(const tl_bench *bench, tl_race *race, GError **error)
     }
     if (shape->goal != NULL) {
         tl_estimate figure = shape->goal->speedup > 0 ? race->speedup : tl_contender_score(ours);
-        race->verdict = tl_goal_judge(shape->goal, figure, tl_contender_figure(ours, "idle_cpu"));
+        race->verdict =
+            tl_bench_goal_judge(shape->goal, figure, tl_contender_figure(ours, "idle_cpu"));
     }
     return true;
 }

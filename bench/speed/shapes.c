@@ -1,17 +1,18 @@
 /* What tasklab bench measures, and the target of each. bench/micro/shapes.c has the inputs. */
+#include "bench/micro/bounds.h"
 #include "bench/speed/speed.h"
 
-static const tl_goal four_times = {.speedup = 4, .aim = 10};
-static const tl_goal twice = {.speedup = 2, .aim = 4};
-static const tl_goal twice_no_aim = {.speedup = 2};
-static const tl_goal level = {.speedup = 1};
-static const tl_goal level_or_twice = {.speedup = 1, .aim = 2};
-static const tl_goal half_as_fast = {.speedup = 0.5};
-static const tl_goal a_fifth_as_fast = {.speedup = 0.2};
-static const tl_goal nearly_a_futex = {.speedup = 1 / 1.15, .idle_cpu = 0.03};
-static const tl_goal a_cache_line = {.limit = 64, .aim = 48};
-static const tl_goal at_once = {.limit = 50e6};
-static const tl_goal three_seconds = {.limit = 3e9};
+static const tl_bench_goal four_times = {.speedup = 4, .aim = 10};
+static const tl_bench_goal twice = {.speedup = 2, .aim = 4};
+static const tl_bench_goal twice_no_aim = {.speedup = 2};
+static const tl_bench_goal level = {.speedup = 1};
+static const tl_bench_goal level_or_twice = {.speedup = 1, .aim = 2};
+static const tl_bench_goal half_as_fast = {.speedup = 0.5};
+static const tl_bench_goal a_fifth_as_fast = {.speedup = 0.2};
+static const tl_bench_goal nearly_a_futex = {.speedup = 1 / 1.15, .idle_cpu = 0.03};
+static const tl_bench_goal a_cache_line = {.limit = 64, .aim = 48};
+static const tl_bench_goal at_once = {.limit = 50e6};
+static const tl_bench_goal three_seconds = {.limit = 3e9};
 
 #define CROWDED(name)                                                                              \
     {                                                                                              \
@@ -25,7 +26,7 @@ static const tl_goal three_seconds = {.limit = 3e9};
 #define SIMULATED(name, suffix, aimed_at, on, cores)                                               \
     {                                                                                              \
         name suffix, "simulator", aimed_at, .benchmark = (name), .needs_every_cpu = true,          \
-                                            .has_no_peers = (cores) != TL_SIMGRID_CORES,           \
+                                            .has_no_peers = (cores) != BENCH_SIMULATED_CORES,      \
                                             .machine = (on), .virtual_cores = (cores)              \
     }
 #define LINKED(verb)                                                                               \
@@ -74,11 +75,11 @@ const tl_bench_shape tl_bench_shapes[] = {
     FEATURE("generators"),
     FEATURE("timers"),
 
-    SIMULATED("sim-layers", "-ideal", &four_times, "ideal", TL_SIMGRID_CORES),
-    SIMULATED("sim-layers", "-generic", &twice_no_aim, "generic", TL_SIMGRID_CORES),
+    SIMULATED("sim-layers", "-ideal", &four_times, "ideal", BENCH_SIMULATED_CORES),
+    SIMULATED("sim-layers", "-generic", &twice_no_aim, "generic", BENCH_SIMULATED_CORES),
     SIMULATED("sim-layers", "-1024", &a_fifth_as_fast, "generic", 1024),
-    SIMULATED("sim-queue", "-ideal", &four_times, "ideal", TL_SIMGRID_CORES),
-    SIMULATED("sim-queue", "-generic", &twice_no_aim, "generic", TL_SIMGRID_CORES),
+    SIMULATED("sim-queue", "-ideal", &four_times, "ideal", BENCH_SIMULATED_CORES),
+    SIMULATED("sim-queue", "-generic", &twice_no_aim, "generic", BENCH_SIMULATED_CORES),
     SIMULATED("sim-queue", "-1024", &a_fifth_as_fast, "generic", 1024),
 
     {"start", "command", &at_once, .score = TL_SCORE_COMMAND, .has_no_peers = true,

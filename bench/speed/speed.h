@@ -6,9 +6,7 @@
 #include "bench/report/statistics.h"
 #include "bench/report/units.h"
 
-#define TL_BENCH_FORMAT 1
 #define TL_OURS "tasklab"
-#define TL_SIMGRID_CORES 16 /* As in bench/peers/simgrid.cpp. */
 #define TL_EFFICIENT 0.5
 #define TL_FULL_ROUNDS 6 /* The fewest for which a median has a 95% interval. */
 
@@ -22,12 +20,12 @@ typedef enum tl_score {
 } tl_score;
 
 /* A target. It has a `speedup` or a `limit`; 0 is none. */
-typedef struct tl_goal {
+typedef struct tl_bench_goal {
     double speedup;  /* The least, over the rival. */
     double limit;    /* The highest score. */
     double aim;      /* A bolder figure of the same kind. */
     double idle_cpu; /* The share of a core that the process must also stay under. */
-} tl_goal;
+} tl_bench_goal;
 
 typedef enum tl_attainment {
     TL_GOAL_UNMEASURED, /* tasklab or its rival has no result. */
@@ -36,16 +34,16 @@ typedef enum tl_attainment {
     TL_GOAL_AIM_REACHED,
 } tl_attainment;
 
-typedef struct tl_goal_verdict {
+typedef struct tl_bench_goal_verdict {
     tl_attainment attainment; /* By the median. */
     bool is_within_noise;     /* The interval lies on both sides of the target. */
-} tl_goal_verdict;
+} tl_bench_goal_verdict;
 
 typedef struct tl_bench_shape {
     const char *name;
     const char *group;
-    const tl_goal *goal;   /* Or NULL. */
-    const char *benchmark; /* Its name in the programs, if that differs. */
+    const tl_bench_goal *goal; /* Or NULL. */
+    const char *benchmark;     /* Its name in the programs, if that differs. */
     tl_score score;
     bool needs_every_cpu; /* So there is no point in trying fewer workers. */
     bool has_no_peers;
@@ -98,10 +96,10 @@ typedef struct tl_race {
     const tl_bench_shape *shape;
     char *settings;
     GPtrArray *contenders;
-    GPtrArray *leaders;        /* Afterwards: each library's best contender, tasklab's first. */
-    const tl_contender *rival; /* What tasklab is compared with, or NULL. */
-    tl_estimate speedup;       /* The rival's score over tasklab's. */
-    tl_goal_verdict verdict;   /* If the shape has a goal. */
+    GPtrArray *leaders;            /* Afterwards: each library's best contender, tasklab's first. */
+    const tl_contender *rival;     /* What tasklab is compared with, or NULL. */
+    tl_estimate speedup;           /* The rival's score over tasklab's. */
+    tl_bench_goal_verdict verdict; /* If the shape has a goal. */
 } tl_race;
 
 /* ---- field.c ---- */
@@ -149,7 +147,8 @@ tl_estimate tl_contender_score(const tl_contender *contender);
 /* ---- verdict.c ---- */
 
 /* `figure` is the speed-up or the score, whichever the goal is about. */
-tl_goal_verdict tl_goal_judge(const tl_goal *goal, tl_estimate figure, double idle_cpu);
+tl_bench_goal_verdict tl_bench_goal_judge(const tl_bench_goal *goal, tl_estimate figure,
+                                          double idle_cpu);
 const char *tl_attainment_name(tl_attainment attainment);
 
 /* ---- json.c, tables.c and plots.c; `races` is an array of tl_race ---- */

@@ -5,6 +5,7 @@
 #include "bench/experiment/json.h"
 #include "bench/experiment/kit.h"
 #include "bench/experiment/machines.h"
+#include "bench/report/names.h"
 #include "bench/report/table.h"
 #include "bench/speed/speed.h"
 #include "sim/input/document.h"
@@ -62,7 +63,7 @@ static void add_shares(tl_table *table, const tl_contender *contender)
 static void add_remark(tl_table *table, const tl_contender *contender)
 {
     if (contender->objection != NULL) {
-        g_autofree char *printable = g_strescape(contender->objection, "\"");
+        g_autofree char *printable = tl_name_printable(contender->objection);
         tl_table_cell(table, "%s: %s", contender->has_failed ? "failed" : "no result", printable);
     } else if (!isnan(tl_contender_figure(contender, "idle_cpu"))) {
         tl_table_cell(
@@ -116,7 +117,7 @@ static tl_table *libraries_table(const GPtrArray *races)
 
 static void add_goal(tl_table *table, const tl_bench_shape *shape)
 {
-    const tl_goal *goal = shape->goal;
+    const tl_bench_goal *goal = shape->goal;
     g_autoptr(GString) text = g_string_new(NULL);
     if (goal->speedup > 0) {
         g_string_printf(text, "%.2gx", goal->speedup);

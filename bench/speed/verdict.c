@@ -3,21 +3,22 @@
 
 #include "bench/speed/speed.h"
 
-static bool reaches(const tl_goal *goal, double figure, double target)
+static bool reaches(const tl_bench_goal *goal, double figure, double target)
 {
     return goal->speedup > 0 ? figure >= target : figure <= target;
 }
 
-tl_goal_verdict tl_goal_judge(const tl_goal *goal, tl_estimate figure, double idle_cpu)
+tl_bench_goal_verdict tl_bench_goal_judge(const tl_bench_goal *goal, tl_estimate figure,
+                                          double idle_cpu)
 {
     if (isnan(figure.value)) {
-        return (tl_goal_verdict){.attainment = TL_GOAL_UNMEASURED};
+        return (tl_bench_goal_verdict){.attainment = TL_GOAL_UNMEASURED};
     }
     if (goal->idle_cpu > 0 && !(idle_cpu < goal->idle_cpu)) {
-        return (tl_goal_verdict){.attainment = TL_GOAL_MISSED};
+        return (tl_bench_goal_verdict){.attainment = TL_GOAL_MISSED};
     }
     double target = goal->speedup > 0 ? goal->speedup : goal->limit;
-    tl_goal_verdict verdict = {
+    tl_bench_goal_verdict verdict = {
         .attainment = TL_GOAL_MISSED,
         .is_within_noise =
             tl_estimate_has_interval(figure) && !tl_estimate_excludes(figure, target),
