@@ -1,4 +1,6 @@
 /* Finds large gaps in the metrics that do not decide the ranking. */
+#include "bench/report/dimensions.h"
+#include "bench/report/ranking.h"
 #include "bench/report/summary.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-/* Finds the contest in one folder that asks the same question as a contest in another. */
-#include "bench/report/results.h"
+/* Keys a contest by the question that it asks, whichever experiment asked it. */
+#include "bench/report/counterparts.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ static char *key_of(const tl_contest *contest, bool with_cores)
         }
     }
     char *dumped = json_dumps(key, JSON_SORT_KEYS);
-    char *text = g_strconcat(contest->part->name, dumped, NULL);
+    char *text = g_strconcat(contest->part->mode_name, dumped, NULL);
     free(dumped);
     return text;
 }
@@ -30,7 +30,7 @@ GHashTable *tl_contests_index(const tl_results *results)
     for (guint i = 0; i < results->contests->len; i++) {
         tl_contest *contest = results->contests->pdata[i];
         g_hash_table_insert(index, key_of(contest, true), contest);
-        if (contest->part->mode == TL_MODE_MEASURED) {
+        if (contest->mode == TL_MODE_MEASURED) {
             g_hash_table_insert(index, key_of(contest, false), contest);
         }
     }
@@ -41,7 +41,7 @@ const tl_contest *tl_contest_counterpart(GHashTable *index, const tl_contest *co
 {
     g_autofree char *key = key_of(contest, true);
     const tl_contest *found = g_hash_table_lookup(index, key);
-    if (found != NULL || contest->part->mode == TL_MODE_SIMULATED) {
+    if (found != NULL || contest->mode == TL_MODE_SIMULATED) {
         return found;
     }
     g_autofree char *loose_key = key_of(contest, false);

@@ -1,6 +1,9 @@
 /* Figures of a metric against a number that the experiment varies, with a line for each strategy.
  */
+#include "bench/report/dimensions.h"
 #include "bench/report/figures.h"
+#include "bench/report/parts.h"
+#include "bench/report/ranking.h"
 #include "sim/input/quantity.h"
 
 #include <math.h>
@@ -217,19 +220,19 @@ static bool any_is_ranked_by(const GPtrArray *contests, tl_metric metric)
 
 static void add_panel(tl_figures *figures, const panel *along)
 {
-    static const tl_metric metrics[] = {TL_THROUGHPUT, TL_RESPONSE_P99, TL_MISSED_SHARE, TL_CPU};
-    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(tl_drawn_metrics); i++) {
+        tl_metric metric = tl_drawn_metrics[i];
         bool is_shown = false;
         for (guint j = 0; j < along->contests->len; j++) {
-            is_shown |= tl_contest_shows(along->contests->pdata[j], metrics[i]);
+            is_shown |= tl_contest_shows(along->contests->pdata[j], metric);
         }
         /* Latencies that are all saturated say little, and are drawn only for want of others. */
         const tl_part *part = ((const tl_contest *)along->contests->pdata[0])->part;
-        if (metrics[i] == TL_RESPONSE_P99 && any_is_ranked_by(part->contests, metrics[i])) {
-            is_shown = any_is_ranked_by(along->contests, metrics[i]);
+        if (metric == TL_RESPONSE_P99 && any_is_ranked_by(part->contests, metric)) {
+            is_shown = any_is_ranked_by(along->contests, metric);
         }
         if (is_shown) {
-            add_metric(figures, along, metrics[i]);
+            add_metric(figures, along, metric);
         }
     }
 }
@@ -264,7 +267,7 @@ bool tl_figures_add_curves(tl_figures *figures, const tl_part *part)
         if (chosen->len < panels->len) {
             tl_figures_note(figures, TL_TOPIC_THROUGHPUT,
                             "Of %u possible %s figures against %s, the page shows %u.", panels->len,
-                            part->name, tl_dimension_name(dimension), chosen->len);
+                            part->mode_name, tl_dimension_name(dimension), chosen->len);
         }
         for (guint j = 0; j < chosen->len; j++) {
             add_panel(figures, chosen->pdata[j]);

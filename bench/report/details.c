@@ -1,7 +1,9 @@
 /* A closer look at the contest in which the strategies differ most, for each workload: latency
  * percentiles, waits by class, where the time went, and the pool's size. */
+#include "bench/report/dimensions.h"
 #include "bench/report/figures.h"
-#include "bench/report/summary.h"
+#include "bench/report/parts.h"
+#include "bench/report/ranking.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Finds what varies between contests, and names them by that alone. */
+#include "bench/report/dimensions.h"
 #include "bench/report/names.h"
-#include "bench/report/results.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,9 +46,7 @@ json_t *tl_dimensions_read(const tl_results *results, json_t *configuration)
     if (islessgreater(tl_member_number(configuration, "time_scale"), 1)) {
         add_dimension(dimensions, "time_scale", json_object_get(configuration, "time_scale"));
     }
-    if (json_object_get(configuration, "load") != NULL) {
-        add_dimension(dimensions, "load", json_object_get(configuration, "load"));
-    }
+    add_dimension(dimensions, "load", json_object_get(configuration, "load"));
     if (json_is_true(json_object_get(configuration, "pin"))) {
         add_dimension(dimensions, "pin", json_true());
     }
@@ -197,7 +195,7 @@ static bool is_constant(const tl_part *part, const char *dimension)
 static char *describe(const tl_part *part)
 {
     const tl_contest *contest = tl_contest_at(part, 0);
-    GString *text = g_string_new(part->name);
+    GString *text = g_string_new(part->mode_name);
     text->str[0] = g_ascii_toupper(text->str[0]);
     if (is_constant(part, "machine")) {
         append_dimension(text, " on ", contest, "machine");
@@ -219,7 +217,6 @@ static char *describe(const tl_part *part)
 
 void tl_part_name_dimensions(tl_part *part)
 {
-
     find_varying(part);
     const char *both[] = {"threads", "cores"};
     part->threads_imply_cores =

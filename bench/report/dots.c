@@ -1,6 +1,8 @@
 /* Figures that set strategies side by side, for experiments in which no number varies. */
+#include "bench/report/dimensions.h"
 #include "bench/report/figures.h"
-#include "bench/report/summary.h"
+#include "bench/report/parts.h"
+#include "bench/report/ranking.h"
 
 enum {
     ENTRY_ROW_LIMIT = 24,
@@ -50,7 +52,7 @@ static void add_contests(tl_figures *figures, const tl_part *part, tl_metric met
     g_autoptr(GPtrArray) contests = tl_spread_out(ranked, CONTEST_ROW_LIMIT);
     if (contests->len < ranked->len) {
         tl_figures_note(figures, topic, "Of %u %s cases, %u are drawn, evenly spread.", ranked->len,
-                        part->name, contests->len);
+                        part->mode_name, contests->len);
     }
     bool is_relative = tl_part_has_rivals(part);
     g_autofree char *title = g_strconcat(tl_metric_describe(metric)->heading,
@@ -81,10 +83,10 @@ void tl_figures_add_dots(tl_figures *figures, const tl_part *part)
         add_contests(figures, part, TL_RESPONSE_P99);
         return;
     }
-    static const tl_metric metrics[] = {TL_THROUGHPUT, TL_RESPONSE_P99, TL_MISSED_SHARE, TL_CPU};
-    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++) {
-        if (tl_contest_shows(tl_contest_at(part, 0), metrics[i])) {
-            add_entries(figures, part, metrics[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(tl_drawn_metrics); i++) {
+        tl_metric metric = tl_drawn_metrics[i];
+        if (tl_contest_shows(tl_contest_at(part, 0), metric)) {
+            add_entries(figures, part, metric);
         }
     }
 }

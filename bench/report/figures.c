@@ -1,15 +1,12 @@
 /* Holds a report's figures, and makes the choices that all kinds share. */
 #include "bench/report/figures.h"
+#include "bench/report/parts.h"
+#include "bench/report/ranking.h"
 
 #include <math.h>
 
 /* On a linear axis, values that are further apart than this leave the small ones unreadable. */
 #define LINEAR_RANGE 12
-
-static void free_plot(void *plot)
-{
-    tl_plot_free(plot);
-}
 
 static bool any_pool_resized(const tl_results *results)
 {
@@ -24,15 +21,13 @@ static bool any_pool_resized(const tl_results *results)
 tl_figures *tl_figures_new(const tl_results *results)
 {
     tl_figures *figures = g_new(tl_figures, 1);
-    figures->results = results;
     figures->name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t topic = 0; topic < TL_TOPIC_COUNT; topic++) {
-        figures->plots[topic] = g_ptr_array_new_with_free_func(free_plot);
+        figures->plots[topic] = g_ptr_array_new_with_free_func((GDestroyNotify)tl_plot_free);
         figures->notes[topic] = g_ptr_array_new_with_free_func(g_free);
     }
     for (guint i = 0; i < results->parts->len; i++) {
         const tl_part *part = results->parts->pdata[i];
-
         if (!tl_figures_add_curves(figures, part)) {
             tl_figures_add_dots(figures, part);
         }
@@ -58,7 +53,7 @@ void tl_figures_free(tl_figures *figures)
 tl_plot *tl_figures_add(tl_figures *figures, tl_heading heading, tl_plot_kind kind, tl_axis x,
                         tl_axis y)
 {
-    char *stem = g_strdup_printf("%s-%.80s", heading.part->name, heading.stem);
+    char *stem = g_strdup_printf("%s-%.80s", heading.part->mode_name, heading.stem);
     g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
     guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(figures->name_uses, stem)) + 1;
     g_autofree char *name = uses == 1 ? g_strdup(stem) : g_strdup_printf("%s-%u", stem, uses);
@@ -131,11 +126,7 @@ tl_axis tl_metric_axis(const GPtrArray *contests, tl_metric metric)
     double least = NAN;
     double most = NAN;
     for (guint i = 0; i < contests->len; i++) {
-        const tl_contest *contest = contests->pdata[i];
-        for (guint j = 0; j < contest->entries->len; j++) {
-            least = fmin(least, tl_entry_at(contest, j)->means[metric].value);
-            most = fmax(most, tl_entry_at(contest, j)->means[metric].value);
-        }
+        tl_contest_widen(contests->pdata[i], metric, &least, &most);
     }
     const tl_metric_info *info = tl_metric_describe(metric);
     return (tl_axis){metric == TL_THROUGHPUT ? "Tasks per second" : info->heading, info->unit,

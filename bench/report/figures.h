@@ -8,6 +8,10 @@
 /* More lines than this cannot be told apart. */
 #define TL_SERIES_LIMIT 8
 
+/* The metrics that get figures of their own, where a contest shows them. */
+static const tl_metric tl_drawn_metrics[] = {TL_THROUGHPUT, TL_RESPONSE_P99, TL_MISSED_SHARE,
+                                             TL_CPU};
+
 /* The sections of the page, in order. */
 typedef enum tl_topic {
     TL_TOPIC_THROUGHPUT,
@@ -20,7 +24,6 @@ typedef enum tl_topic {
 } tl_topic;
 
 typedef struct tl_figures {
-    const tl_results *results;
     GPtrArray *plots[TL_TOPIC_COUNT];
     GPtrArray *notes[TL_TOPIC_COUNT]; /* Sentences on what was left out. */
     GHashTable *name_uses;

@@ -1,5 +1,8 @@
 /* Says in words what the results show, and no more than they show. */
+#include "bench/report/dimensions.h"
 #include "bench/report/names.h"
+#include "bench/report/parts.h"
+#include "bench/report/ranking.h"
 #include "bench/report/summary.h"
 
 #include <math.h>

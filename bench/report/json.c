@@ -1,4 +1,5 @@
 /* The report for another program. Nothing is left out, however large the experiment. */
+#include "bench/report/dimensions.h"
 #include "bench/report/summary.h"
 
 #include <math.h>
@@ -13,13 +14,6 @@ static const char *const standing_names[] = {
     [TL_OVERLOADED] = "saturated",
     [TL_NO_RESULT] = "failed",
 };
-
-/* json_real gives NULL for what is not finite, and "o?" packs that as null. */
-json_t *tl_estimate_json(tl_estimate estimate)
-{
-    return json_pack("{s:o?, s:o?, s:o?}", "value", json_real(estimate.value), "low",
-                     json_real(estimate.low), "high", json_real(estimate.high));
-}
 
 static json_t *strings_json(const GPtrArray *strings)
 {
@@ -62,8 +56,8 @@ static json_t *contest_json(const tl_contest *contest)
         json_array_append_new(ranking, entry_json(contest, tl_entry_at(contest, i)));
     }
     g_autofree char *name = tl_contest_full_name(contest);
-    return json_pack("{s:s, s:s, s:o, s:b, s:s, s:o}", "mode", contest->part->name, "name", name,
-                     "dimensions", json_deep_copy(contest->dimensions), "beyond_calibration",
+    return json_pack("{s:s, s:s, s:o, s:b, s:s, s:o}", "mode", contest->part->mode_name, "name",
+                     name, "dimensions", json_deep_copy(contest->dimensions), "beyond_calibration",
                      contest->calibrated_cores > 0, "ranked_by",
                      tl_metric_describe(contest->ranked_by)->key, "ranking", ranking);
 }
@@ -75,7 +69,7 @@ json_t *tl_report_json(const tl_results *results)
         const tl_part *part = results->parts->pdata[i];
         g_autoptr(GPtrArray) sentences = tl_part_findings(part);
         json_array_append_new(findings,
-                              json_pack("{s:s, s:s, s:o}", "mode", part->name, "subject",
+                              json_pack("{s:s, s:s, s:o}", "mode", part->mode_name, "subject",
                                         part->description, "sentences", strings_json(sentences)));
     }
     json_t *cases = json_array();

@@ -1,6 +1,10 @@
 /* Decides whether the results of one folder held in another. */
+#include "bench/report/counterparts.h"
+#include "bench/report/dimensions.h"
 #include "bench/report/judgement.h"
 #include "bench/report/names.h"
+#include "bench/report/parts.h"
+#include "bench/report/ranking.h"
 #include "bench/report/summary.h"
 
 #include <math.h>
@@ -65,7 +69,7 @@ static const char *hash_of_input(const tl_results *results, const char *kind, co
  */
 static bool rule_out(const pairing *pair, const tl_results *before, const tl_results *after)
 {
-    bool is_measured = pair->old_contest->part->mode == TL_MODE_MEASURED;
+    bool is_measured = pair->old_contest->mode == TL_MODE_MEASURED;
     double needed = parallelism_of(pair->old_contest);
     double cores = pair->new_contest != NULL
                        ? dimension_of(pair->new_contest, "cores")
@@ -277,7 +281,7 @@ static void judge_contest(tl_judgement *judgement, const tl_results *before,
         const tl_entry *entry = entries->pdata[i];
         tl_comparison *comparison = g_new(tl_comparison, 1);
         *comparison = (tl_comparison){
-            .mode = old_contest->part->name,
+            .mode = old_contest->mode,
             .contest = tl_contest_full_name(old_contest),
             .label = g_strdup(entry->label),
             .before = tl_estimate_of(NAN),
@@ -289,7 +293,7 @@ static void judge_contest(tl_judgement *judgement, const tl_results *before,
             pair.new_entry = g_hash_table_lookup(new_contest->entry_by_label, entry->label);
         }
         if (!rule_out(&pair, before, after) && pair.new_entry != NULL && !rule_on_failures(&pair)) {
-            if (old_contest->part->mode == TL_MODE_SIMULATED) {
+            if (old_contest->mode == TL_MODE_SIMULATED) {
                 judge_simulated(&pair);
             } else if (entry != baseline || entries->len == 1) {
                 judge_measured(&pair, baseline, judgement->tolerance);

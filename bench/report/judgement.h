@@ -2,12 +2,11 @@
 #ifndef TASKLAB_BENCH_REPORT_JUDGEMENT_H
 #define TASKLAB_BENCH_REPORT_JUDGEMENT_H
 
-#include "bench/report/report.h"
-#include "bench/report/statistics.h"
+#include "bench/report/results.h"
 
 /* The verdict on one strategy in one contest. It owns its strings. */
 typedef struct tl_comparison {
-    const char *mode; /* Static. */
+    tl_mode mode;
     char *contest;
     char *label;
     tl_verdict verdict;

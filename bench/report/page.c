@@ -1,6 +1,7 @@
 /* Writes report.html: one file with no script, which fetches nothing. */
 #include "bench/report/figures.h"
 #include "bench/report/names.h"
+#include "bench/report/parts.h"
 #include "bench/report/plot_model.h"
 #include "bench/report/summary.h"
 
@@ -20,8 +21,8 @@ static const char style[] =
     "p,ul{max-width:50rem;margin:.4rem 0}ul{padding-left:1.2rem}a{color:#0060a0}\n"
     "nav{margin:1.2rem 0;display:flex;flex-wrap:wrap;gap:.2rem 1.1rem;font-size:.9rem}\n"
     ".finding{border-left:4px solid #0072b2;background:#f3f8fb;padding:.6rem 1rem;margin:1rem 0}\n"
-    ".finding>p,.finding>ul{max-width:66rem}.finding>p{font-size:1.12rem}.note,figcaption{color:#"
-    "555;font-size:.88rem}\n"
+    ".finding>p,.finding>ul{max-width:66rem}.finding>p{font-size:1.12rem}"
+    ".note,figcaption{color:#555;font-size:.88rem}\n"
     ".figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,35rem),1fr));"
     "gap:1.6rem 2rem;margin:1rem 0}\n"
     "figure{margin:0;min-width:0}img{display:block;width:100%;max-width:46rem}\n"
@@ -30,13 +31,13 @@ static const char style[] =
     "background:linear-gradient(#fff,#fff) right/1rem 100% no-repeat local,"
     "linear-gradient(to left,#0003,#0000) right/1rem 100% no-repeat}\n"
     "table{border-collapse:collapse;font-size:.9rem;font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:.25rem .7rem;text-align:left;white-space:nowrap;border-bottom:1px solid "
-    "#e6e6e6}\n"
-    "th{border-bottom-color:#888}.number{text-align:right}.stressed{background:#f3f8fb;font-weight:"
-    "600}\n"
+    "th,td{padding:.25rem .7rem;text-align:left;white-space:nowrap;"
+    "border-bottom:1px solid #e6e6e6}\n"
+    "th{border-bottom-color:#888}.number{text-align:right}"
+    ".stressed{background:#f3f8fb;font-weight:600}\n"
     "summary{cursor:pointer;margin-top:1.2rem;color:#0060a0}\n"
-    "dl{display:grid;grid-template-columns:max-content 1fr;gap:.3rem "
-    "1.2rem}dt{color:#555}dd{margin:0}\n"
+    "dl{display:grid;grid-template-columns:max-content 1fr;gap:.3rem 1.2rem}"
+    "dt{color:#555}dd{margin:0}\n"
     "@media(max-width:40rem){dl{display:block}dt{margin-top:.5rem}th,td{padding:.25rem .4rem}}\n"
     "pre{background:#f5f5f5;padding:.7rem 1rem;white-space:pre-wrap;font-size:.88rem}\n";
 
@@ -47,8 +48,7 @@ static const struct {
 } topics[TL_TOPIC_COUNT] = {
     {"throughput", "Throughput",
      "Higher is better. In every figure, whiskers are 95% intervals over the repeats, and lines "
-     "are "
-     "drawn slightly apart so that equal ones stay visible."},
+     "are drawn slightly apart so that equal ones stay visible."},
     {"latency", "Latency",
      "Lower is better. Response time runs from when a task is ready until it ends."},
     {"percentiles", "Latency percentiles",
@@ -90,14 +90,11 @@ static void append_findings(GString *page, const tl_results *results)
     for (guint i = 0; i < results->parts->len; i++) {
         const tl_part *part = results->parts->pdata[i];
         g_autoptr(GPtrArray) findings = tl_part_findings(part);
-        if (findings->len > 0) {
-            tl_html_append(page,
-                           "<section class=\"finding\">\n<div "
-                           "class=\"note\">%s</div>\n<p><strong>%s</strong></p>\n",
-                           part->description, (const char *)findings->pdata[0]);
-            append_list(page, "details", findings, 1);
-            g_string_append(page, "</section>\n");
-        }
+        tl_html_append(page, "<section class=\"finding\">\n<div class=\"note\">%s</div>\n",
+                       part->description);
+        tl_html_append(page, "<p><strong>%s</strong></p>\n", (const char *)findings->pdata[0]);
+        append_list(page, "details", findings, 1);
+        g_string_append(page, "</section>\n");
     }
     g_autoptr(GPtrArray) caveats = tl_results_caveats(results);
     append_list(page, "note", caveats, 0);
@@ -114,7 +111,7 @@ static void append_rankings(GString *page, const tl_part *part)
     if (is_folded) {
         tl_html_append(page, "<details><summary>The full tables of %s %u %s cases</summary>\n",
                        count > TABLE_LIMIT ? "the first" : "all", MIN(count, TABLE_LIMIT),
-                       part->name);
+                       part->mode_name);
     }
     for (guint i = 0; i < MIN(count, TABLE_LIMIT); i++) {
         append_table(page, tl_ranking_table(tl_contest_at(part, i), ROW_LIMIT));

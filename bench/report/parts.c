@@ -1,5 +1,7 @@
 /* Divides the contests into the parts that are reported together. */
-#include "bench/report/results.h"
+#include "bench/report/parts.h"
+#include "bench/report/dimensions.h"
+#include "bench/report/ranking.h"
 
 /* With more workloads than this, a finding and a set of figures for each would be too many. */
 #define SEPARATE_WORKLOAD_LIMIT 6
@@ -51,7 +53,7 @@ static void add_part(tl_results *results, GPtrArray *contests, bool is_one_workl
     tl_part *part = g_new(tl_part, 1);
     *part = (tl_part){
         .mode = mode,
-        .name = tl_mode_names[mode],
+        .mode_name = tl_mode_names[mode],
         .is_one_workload = is_one_workload,
         .contests = g_ptr_array_ref(contests),
         .varying = g_ptr_array_new(),
@@ -109,4 +111,32 @@ void tl_results_arrange(tl_results *results)
     for (tl_mode mode = 0; mode < TL_MODE_COUNT; mode++) {
         add_mode(results, mode);
     }
+}
+
+bool tl_part_has_rivals(const tl_part *part)
+{
+    for (guint i = 0; i < part->contests->len; i++) {
+        if (tl_contest_at(part, i)->entries->len > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int by_style(const void *first, const void *second)
+{
+    return (int)(*(tl_entry *const *)first)->style - (int)(*(tl_entry *const *)second)->style;
+}
+
+void tl_entries_sort_by_style(GPtrArray *entries)
+{
+    g_ptr_array_sort(entries, by_style);
+}
+
+GPtrArray *tl_contest_entries_by_style(const tl_contest *contest)
+{
+    GPtrArray *entries = g_ptr_array_new();
+    g_ptr_array_extend(entries, contest->entries, NULL, NULL);
+    tl_entries_sort_by_style(entries);
+    return entries;
 }

@@ -1,7 +1,6 @@
 /* Collects a plot's series, and has gnuplot draw them. */
 #include "bench/report/names.h"
 #include "bench/report/plot_model.h"
-#include "bench/report/report.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -19,8 +18,6 @@ enum {
 /* Okabe and Ito's colours, less the yellow that is faint on white. */
 static const unsigned palette[] = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
                                    0xE69F00, 0x56B4E9, 0x000000};
-
-G_DEFINE_QUARK(tl_report_error, tl_report_error)
 
 static const char *keep(tl_plot *plot, const char *text, size_t limit)
 {
@@ -107,14 +104,9 @@ void tl_plot_guide(tl_plot *plot, const char *label)
     start_series(plot, label, (tl_series){.colour = 0x999999, .is_guide = true});
 }
 
-static bool fits(tl_axis axis, double value)
-{
-    return isfinite(value) && (value > 0 || !axis.logarithmic);
-}
-
 void tl_plot_point(tl_plot *plot, double x, tl_estimate y)
 {
-    plot->kept_latest = fits(plot->x, x) && fits(plot->y, y.value);
+    plot->kept_latest = tl_axis_shows(plot->x, x) && tl_axis_shows(plot->y, y.value);
     if (!plot->kept_latest) {
         return;
     }
@@ -142,7 +134,7 @@ static double row_number(tl_plot *plot, const char *row)
 void tl_plot_row(tl_plot *plot, const char *row, tl_estimate x)
 {
     tl_mark mark = {.place = row_number(plot, row), .value = x};
-    plot->kept_latest = fits(plot->x, x.value);
+    plot->kept_latest = tl_axis_shows(plot->x, x.value);
     if (plot->kept_latest) {
         plot->latest = latest_marks(plot)->len;
         g_array_append_val(latest_marks(plot), mark);
@@ -229,8 +221,8 @@ static bool run_gnuplot(const char *folder, char **arguments, GError **error)
     if (!g_spawn_check_wait_status(status, NULL)) {
         /* The cause is on the last line, below an echo of the command. */
         const char *last_line = strrchr(g_strstrip(complaints), '\n');
-        g_set_error(error, TL_REPORT_ERROR, TL_REPORT_ERROR_GNUPLOT, "gnuplot failed in %s: %s",
-                    folder, last_line == NULL ? complaints : last_line + 1);
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "gnuplot failed in %s: %s", folder,
+                    last_line == NULL ? complaints : last_line + 1);
         return false;
     }
     return true;

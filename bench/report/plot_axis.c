@@ -7,9 +7,14 @@
 /* The script's numbers have seven digits, and gnuplot refuses an axis whose ends are the same. */
 #define NARROWEST_SHARE 1e-4
 
+bool tl_axis_shows(tl_axis axis, double value)
+{
+    return isfinite(value) && (value > 0 || !axis.logarithmic);
+}
+
 static void include(tl_range *range, tl_axis axis, double value)
 {
-    if (isfinite(value) && (value > 0 || !axis.logarithmic)) {
+    if (tl_axis_shows(axis, value)) {
         range->low = fmin(range->low, value);
         range->high = fmax(range->high, value);
     }

@@ -59,6 +59,8 @@ typedef struct tl_range {
 tl_range tl_plot_place_range(const tl_plot *plot);
 tl_range tl_plot_value_range(const tl_plot *plot);
 
+bool tl_axis_shows(tl_axis axis, double value);
+
 /* Round numbers within the range, as doubles. */
 GArray *tl_axis_ticks(tl_axis axis, tl_range range);
 

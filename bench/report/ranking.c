@@ -1,5 +1,6 @@
 /* Ranks the entries of each contest, and decides which gaps are real. */
-#include "bench/report/results.h"
+#include "bench/report/ranking.h"
+#include "bench/report/parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -200,14 +201,19 @@ static void rank_contest(tl_contest *contest)
     }
 }
 
+void tl_contest_widen(const tl_contest *contest, tl_metric metric, double *least, double *most)
+{
+    for (guint i = 0; i < contest->entries->len; i++) {
+        *least = fmin(*least, tl_entry_at(contest, i)->means[metric].value);
+        *most = fmax(*most, tl_entry_at(contest, i)->means[metric].value);
+    }
+}
+
 static double spread_of(const tl_contest *contest, tl_metric metric)
 {
     double least = NAN;
     double most = NAN;
-    for (guint i = 0; i < contest->entries->len; i++) {
-        least = fmin(least, tl_entry_at(contest, i)->means[metric].value);
-        most = fmax(most, tl_entry_at(contest, i)->means[metric].value);
-    }
+    tl_contest_widen(contest, metric, &least, &most);
     return ratio_of(most, least);
 }
 
@@ -222,7 +228,6 @@ static void note_what_matters(tl_part *part, const tl_contest *contest)
 
 void tl_part_rank(tl_part *part)
 {
-
     for (guint i = 0; i < part->contests->len; i++) {
         rank_contest(tl_contest_at(part, i));
         note_what_matters(part, tl_contest_at(part, i));
@@ -276,20 +281,17 @@ bool tl_contest_shows(const tl_contest *contest, tl_metric metric)
     }
 }
 
-static int by_style(const void *first, const void *second)
+GPtrArray *tl_contest_leaders(const tl_contest *contest)
 {
-    return (int)(*(tl_entry *const *)first)->style - (int)(*(tl_entry *const *)second)->style;
-}
-
-void tl_entries_sort_by_style(GPtrArray *entries)
-{
-    g_ptr_array_sort(entries, by_style);
-}
-
-GPtrArray *tl_contest_entries_by_style(const tl_contest *contest)
-{
-    GPtrArray *entries = g_ptr_array_new();
-    g_ptr_array_extend(entries, contest->entries, NULL, NULL);
-    tl_entries_sort_by_style(entries);
-    return entries;
+    GPtrArray *leaders = g_ptr_array_new();
+    for (guint i = 0; i < contest->entries->len; i++) {
+        if (tl_standing_is_level(tl_entry_at(contest, i)->standing)) {
+            g_ptr_array_add(leaders, tl_entry_at(contest, i));
+        }
+    }
+    tl_entries_sort_by_style(leaders);
+    for (guint i = 0; i < leaders->len; i++) {
+        leaders->pdata[i] = (void *)((const tl_entry *)leaders->pdata[i])->label;
+    }
+    return leaders;
 }

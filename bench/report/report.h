@@ -7,18 +7,10 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* Every error's message is one line that names its cause, without the "tasklab: " before it. */
-#define TL_REPORT_ERROR (tl_report_error_quark())
-GQuark tl_report_error_quark(void);
-
-typedef enum tl_report_error {
-    TL_REPORT_ERROR_INPUT,   /* Not a results folder, a damaged one, or one of a newer format. */
-    TL_REPORT_ERROR_GNUPLOT, /* It ran and failed. */
-} tl_report_error;
-
 typedef struct tl_results tl_results;
 
-/* Reads a folder and gathers the repeats of each configuration. Returns NULL on an error. */
+/* Reads a folder and gathers the repeats of each configuration. Returns NULL, with an error of
+ * one line, for what is not a results folder, is damaged or has a newer format. */
 tl_results *tl_results_load(const char *folder, GError **error);
 void tl_results_free(tl_results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tl_results, tl_results_free)

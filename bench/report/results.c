@@ -1,6 +1,10 @@
 /* Reads a results folder, and sorts its lines into contests and entries. */
 #include "bench/report/results.h"
+#include "bench/experiment/json.h"
+#include "bench/report/dimensions.h"
 #include "bench/report/names.h"
+#include "bench/report/parts.h"
+#include "sim/input/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,26 +13,10 @@
 
 const char *const tl_mode_names[TL_MODE_COUNT] = {"simulated", "measured"};
 
-G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *printable = tl_name_printable(message);
-    g_set_error_literal(error, TL_REPORT_ERROR, TL_REPORT_ERROR_INPUT, printable);
-    return false;
-}
-
 static const char *keep(tl_results *results, const char *text)
 {
     g_autofree char *printable = tl_name_printable(text);
     return g_string_chunk_insert_const(results->strings, printable);
-}
-
-static int64_t integer_of(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
 }
 
 static void free_entry(void *data)
@@ -100,7 +88,7 @@ static void note_workload(tl_results *results, tl_contest *contest, const json_t
 {
     contest->open_loop |= json_is_true(json_object_get(result, "open_loop"));
     if (json_is_true(json_object_get(result, "beyond_calibration"))) {
-        contest->calibrated_cores = integer_of(result, "calibrated_cores");
+        contest->calibrated_cores = tl_json_integer(result, "calibrated_cores");
     }
     contest->resized |=
         json_array_size(json_object_get(json_object_get(result, "pool"), "sizes")) > 1;
@@ -114,12 +102,7 @@ static void note_workload(tl_results *results, tl_contest *contest, const json_t
 
 static void add_if_new(json_t *array, json_t *value)
 {
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        if (json_equal(json_array_get(array, i), value)) {
-            return;
-        }
-    }
-    if (value != NULL) {
+    if (value != NULL && !tl_json_contains(array, value)) {
         json_array_append(array, value);
     }
 }
@@ -149,8 +132,8 @@ const tl_run *tl_entry_find_run(const tl_entry *entry, int64_t seed)
 
 static void read_run(tl_results *results, const json_t *line, tl_run *run)
 {
-    run->number = integer_of(line, "run");
-    run->seed = integer_of(line, "seed");
+    run->number = tl_json_integer(line, "run");
+    run->seed = tl_json_integer(line, "seed");
     const char *status = tl_member_text(line, "status");
     const json_t *result = NULL;
     if (strcmp(status, "ok") == 0) {
@@ -165,43 +148,45 @@ static void read_run(tl_results *results, const json_t *line, tl_run *run)
     tl_metrics_read(result, run->metrics);
 }
 
-static bool check_format(const json_t *object, GError **error)
+static bool check_format(const json_t *object, const char *path, size_t line, GError **error)
 {
-    int64_t format = integer_of(object, "format");
+    int64_t format = tl_json_integer(object, "format");
     if (format > FOLDER_FORMAT) {
-        return refuse(error,
-                      "its format is %" G_GINT64_FORMAT
-                      ", and this tasklab reads up to %d; use a newer one",
-                      format, FOLDER_FORMAT);
+        return tl_input_fail(error, path, line,
+                             "its format is %" G_GINT64_FORMAT
+                             ", and this tasklab reads up to %d; use a newer one",
+                             format, FOLDER_FORMAT);
     }
-    return format > 0 || refuse(error, "it has no \"format\"");
+    return format > 0 || tl_input_fail(error, path, line, "it has no \"format\"");
 }
 
-static bool add_line(tl_results *results, const char *text, size_t length, GError **error)
+static bool add_line(tl_results *results, tl_span text, const char *path, size_t number,
+                     GError **error)
 {
     json_error_t problem;
-    json_auto_t *line = json_loadb(text, length, 0, &problem);
+    json_auto_t *line = json_loadb(text.start, text.length, 0, &problem);
     if (line == NULL) {
-        return refuse(error, "%s", problem.text);
+        return tl_input_fail(error, path, number, "%s", problem.text);
     }
-    if (!check_format(line, error)) {
+    if (!check_format(line, path, number, error)) {
         return false;
     }
     if (strcmp(tl_member_text(line, "experiment"), tl_member_text(results->experiment, "id")) !=
         0) {
-        return refuse(error, "the run belongs to another experiment");
+        return tl_input_fail(error, path, number, "the run belongs to another experiment");
     }
     tl_mode mode = 0;
     while (mode < TL_MODE_COUNT && strcmp(tl_member_text(line, "mode"), tl_mode_names[mode]) != 0) {
         mode++;
     }
     json_t *configuration = json_object_get(line, "configuration");
-    tl_run run = {.line = text, .line_length = length};
+    tl_run run = {.line = text.start, .line_length = text.length};
     read_run(results, line, &run);
     if (mode == TL_MODE_COUNT || !json_is_object(configuration) ||
         tl_member_text(line, "status")[0] == '\0' ||
         (run.message == NULL && isnan(run.metrics[TL_THROUGHPUT]))) {
-        return refuse(error, "the run lacks its mode, configuration, status or result");
+        return tl_input_fail(error, path, number,
+                             "the run lacks its mode, configuration, status or result");
     }
 
     tl_contest *contest = contest_for(results, mode, configuration);
@@ -210,7 +195,8 @@ static bool add_line(tl_results *results, const char *text, size_t length, GErro
     if (twin != NULL) {
         /* Counting a run twice would narrow the intervals. */
         return twin->number == run.number ||
-               refuse(error, "another run has the same configuration, label and seed");
+               tl_input_fail(error, path, number,
+                             "another run has the same configuration, label and seed");
     }
     g_array_insert_val(entry->runs, place_of_seed(entry, run.seed), run);
     entry->first_run = MIN(entry->first_run, run.number);
@@ -229,17 +215,16 @@ static bool read_experiment(tl_results *results, GError **error)
 {
     g_autofree char *path = g_build_filename(results->folder, "experiment.json", NULL);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        return refuse(error, "%s is not a results folder: it has no experiment.json",
-                      results->folder);
+        return tl_input_fail(error, NULL, 0,
+                             "%s is not a results folder: it has no experiment.json",
+                             results->folder);
     }
     json_error_t problem;
     results->experiment = json_load_file(path, 0, &problem);
     if (results->experiment == NULL) {
-        return refuse(error, "%s:%d: %s", path, problem.line, problem.text);
+        return tl_input_fail(error, path, (size_t)MAX(problem.line, 0), "%s", problem.text);
     }
-    g_autoptr(GError) cause = NULL;
-    return check_format(results->experiment, &cause) ||
-           refuse(error, "%s: %s", path, cause->message);
+    return check_format(results->experiment, path, 0, error);
 }
 
 static bool read_lines(tl_results *results, GError **error)
@@ -255,14 +240,14 @@ static bool read_lines(tl_results *results, GError **error)
         if (end == NULL) {
             break; /* What is left, if anything, was cut short. */
         }
-        size_t length = (size_t)(end - start);
-        g_autoptr(GError) cause = NULL;
-        if (strspn(start, " \t\r") < length && !add_line(results, start, length, &cause)) {
-            return refuse(error, "%s:%zu: %s", path, number, cause->message);
+        tl_span text = {start, (size_t)(end - start)};
+        if (tl_span_trim(text).length > 0 && !add_line(results, text, path, number, error)) {
+            return false;
         }
         start = end + 1;
     }
-    return results->run_count > 0 || refuse(error, "%s holds no finished run", path);
+    return results->run_count > 0 ||
+           tl_input_fail(error, NULL, 0, "%s holds no finished run", path);
 }
 
 tl_results *tl_results_load(const char *folder, GError **error)
@@ -271,7 +256,6 @@ tl_results *tl_results_load(const char *folder, GError **error)
     results->folder = g_strdup(folder);
     results->strings = g_string_chunk_new(4096);
     results->contest_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
     results->contests = g_ptr_array_new_with_free_func(free_contest);
     results->builds = json_array();
     results->hosts = json_array();
@@ -290,7 +274,6 @@ void tl_results_free(tl_results *results)
     }
     g_clear_pointer(&results->parts, g_ptr_array_unref);
     g_hash_table_unref(results->contest_by_key);
-
     g_ptr_array_unref(results->contests);
     json_decref(results->builds);
     json_decref(results->hosts);

@@ -18,11 +18,9 @@
 typedef struct tl_run {
     int64_t number;
     int64_t seed;
-
     const char *message; /* NULL if, and only if, the run gave a result. */
     bool has_timeline;
     bool saturated;
-
     const char *schedule_digest;
     double metrics[TL_METRIC_COUNT];
     /* The rest is parsed again on demand: as JSON values, 10,000 runs would fill 400 MB. */
@@ -93,7 +91,7 @@ typedef struct tl_contest {
 
 struct tl_part {
     tl_mode mode;
-    const char *name;     /* "simulated" */
+    const char *mode_name;
     bool is_one_workload; /* Of several that this mode has. */
     GPtrArray *contests;  /* In the experiment's order. */
     GPtrArray *varying;   /* The fewest dimensions that tell the contests apart. */
@@ -111,7 +109,6 @@ struct tl_results {
     GPtrArray *parts;    /* None is empty. */
     GPtrArray *contests; /* Those of all the parts, in the experiment's order. */
     GHashTable *contest_by_key;
-
     json_t *builds; /* The different ones, in an array. */
     json_t *hosts;  /* The same. */
     size_t run_count;
@@ -138,76 +135,10 @@ static inline bool tl_entry_is_saturated(const tl_entry *entry)
     return entry->saturated > 0 && 2 * entry->saturated >= entry->runs->len - entry->failed;
 }
 
-/* results.c */
-
 /* The run's whole line, which the caller owns. */
 json_t *tl_run_parse(const tl_run *run);
 
 /* NULL if the entry has none with that seed. */
 const tl_run *tl_entry_find_run(const tl_entry *entry, int64_t seed);
-
-/* parts.c */
-
-/* Orders the contests, divides them into parts, and ranks and names them. */
-void tl_results_arrange(tl_results *results);
-
-/* An array of contests for each workload, whatever its varied parameters. */
-GPtrArray *tl_contests_by_workload(const GPtrArray *contests);
-
-/* ranking.c */
-
-/* Fills in every mean, rank and standing. */
-void tl_part_rank(tl_part *part);
-
-/* The entry's metric over the other's, as doubles, for each seed with which both gave a result. */
-GArray *tl_entry_ratios(const tl_entry *entry, const tl_entry *other, tl_metric metric);
-
-/* Whether the entry is clearly, and more than negligibly, worse than the other. */
-bool tl_entry_is_behind(const tl_contest *contest, const tl_entry *entry, const tl_entry *other,
-                        tl_metric metric);
-
-/* The last entry that is behind the best; else the last with a result; else NULL. */
-const tl_entry *tl_contest_last(const tl_contest *contest);
-
-/* How far the last entry is behind the best, as the logarithm of a ratio. It is 0 if, and only if,
- * all that have a result are level. */
-double tl_contest_gap(const tl_contest *contest);
-
-/* Whether the metric deserves a column in this contest's table. */
-bool tl_contest_shows(const tl_contest *contest, tl_metric metric);
-
-/* Into the order in which the experiment names them. */
-void tl_entries_sort_by_style(GPtrArray *entries);
-GPtrArray *tl_contest_entries_by_style(const tl_contest *contest);
-
-/* counterparts.c */
-
-GHashTable *tl_contests_index(const tl_results *results);
-
-/* The indexed contest that matches one of another folder, or NULL. */
-const tl_contest *tl_contest_counterpart(GHashTable *index, const tl_contest *contest);
-
-/* dimensions.c. The caller frees the strings. */
-
-/* A contest's `dimensions`, from the configuration of any of its runs. */
-json_t *tl_dimensions_read(const tl_results *results, json_t *configuration);
-
-/* Fills in `varying`, `threads_imply_cores` and `description`. */
-void tl_part_name_dimensions(tl_part *part);
-
-/* "rate" for "workload.rate"; not a copy. */
-const char *tl_dimension_name(const char *dimension);
-
-/* Only what varies, such as "rate=8000, 4 cores", leaving out `except`, which may be NULL. */
-char *tl_contest_name(const tl_contest *contest, const char *except);
-
-/* "load=0.5 or 0.9 and 4 cores", or NULL if no such short phrase names just these contests. */
-char *tl_contests_name(const GPtrArray *contests);
-
-/* What tells it from all others of its mode, whatever their part. */
-char *tl_contest_full_name(const tl_contest *contest);
-
-/* A name after the part's description: "Simulated on generic · fib:n=25 · 4 cores". */
-char *tl_contest_describe(const tl_contest *contest, const char *except);
 
 #endif

@@ -120,3 +120,10 @@ tl_estimate tl_estimate_ratio(const double *numerators, size_t numerator_count,
                       second * second / (double)(denominator_count - 1));
     return exponential_of(student(difference, sqrt(first + second), freedom));
 }
+
+/* json_real gives NULL for what is not finite, and "o?" packs that as null. */
+json_t *tl_estimate_json(tl_estimate estimate)
+{
+    return json_pack("{s:o?, s:o?, s:o?}", "value", json_real(estimate.value), "low",
+                     json_real(estimate.low), "high", json_real(estimate.high));
+}

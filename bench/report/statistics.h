@@ -2,6 +2,7 @@
 #ifndef TASKLAB_BENCH_REPORT_STATISTICS_H
 #define TASKLAB_BENCH_REPORT_STATISTICS_H
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -38,5 +39,8 @@ double tl_interval_widening(size_t count, size_t comparisons);
 /* Whether there is an interval, and `value` lies outside it. A ratio that excludes 1 is a clear
  * difference. */
 bool tl_estimate_excludes(tl_estimate estimate, double value);
+
+/* {value, low, high}, with null for what is unknown. The caller owns it. */
+json_t *tl_estimate_json(tl_estimate estimate);
 
 #endif

@@ -20,12 +20,9 @@ tl_table *tl_failure_table(const tl_results *results, guint row_limit);
 /* How to read the tables. Static, and empty if there is nothing to explain. */
 const char *tl_table_legend(const tl_results *results);
 
-/* Whether any contest has more than one entry. */
-bool tl_part_has_rivals(const tl_part *part);
-
 /* finding.c */
 
-/* Sentences on who won, where and by how much. The first can stand alone. */
+/* Sentences on who won, where and by how much. There is at least one, and it can stand alone. */
 GPtrArray *tl_part_findings(const tl_part *part);
 
 /* asides.c */
@@ -39,11 +36,6 @@ void tl_part_add_asides(const tl_part *part, double gap, GPtrArray *sentences);
 /* Sentences on what limits the findings: missing, failed and saturated runs, and so on. */
 GPtrArray *tl_results_caveats(const tl_results *results);
 
-/* json.c */
-
-/* {value, low, high}, with null for what is unknown. */
-json_t *tl_estimate_json(tl_estimate estimate);
-
 /* wording.c */
 
 tl_quantity tl_words_mean(const tl_entry *entry, tl_metric metric);
@@ -56,8 +48,5 @@ char *tl_words_ratio_interval(tl_estimate ratio);
 
 /* "p99 wait of the class urgent" */
 char *tl_words_metric(const tl_contest *contest, tl_metric metric);
-
-/* The labels of the entries that are level with the best, in the experiment's order. */
-GPtrArray *tl_contest_leaders(const tl_contest *contest);
 
 #endif

@@ -1,5 +1,8 @@
 /* The tables of a report. */
+#include "bench/report/dimensions.h"
 #include "bench/report/names.h"
+#include "bench/report/parts.h"
+#include "bench/report/ranking.h"
 #include "bench/report/summary.h"
 
 #include <math.h>
@@ -164,16 +167,6 @@ tl_table *tl_ranking_table(const tl_contest *contest, guint row_limit)
     return table;
 }
 
-bool tl_part_has_rivals(const tl_part *part)
-{
-    for (guint i = 0; i < part->contests->len; i++) {
-        if (tl_contest_at(part, i)->entries->len > 1) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_best_and_last(tl_table *table, const tl_contest *contest)
 {
     g_autoptr(GPtrArray) leaders = tl_contest_leaders(contest);
@@ -262,7 +255,7 @@ static void add_failure(tl_table *table, const tl_contest *contest, const tl_ent
     g_autofree char *name = tl_contest_full_name(contest);
     g_autofree char *label = tl_name_shortened(entry->label, LABEL_LIMIT);
     g_autofree char *message = tl_name_shortened(run->message, MESSAGE_LIMIT);
-    tl_table_cell(table, "%s%s%s", contest->part->name, name[0] != '\0' ? ", " : "", name);
+    tl_table_cell(table, "%s%s%s", contest->part->mode_name, name[0] != '\0' ? ", " : "", name);
     tl_table_cell(table, "%s", label);
     tl_table_cell(table, "%u of %u", entry->failed, entry->runs->len);
     tl_table_cell(table, "seed %" G_GINT64_FORMAT ": %s", run->seed, message);

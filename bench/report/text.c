@@ -1,4 +1,5 @@
 /* The report for a terminal. */
+#include "bench/report/parts.h"
 #include "bench/report/summary.h"
 
 /* Past this many contests, each gets a row and not a table. */

@@ -1,13 +1,12 @@
 /* What each worker ran and when, for the few runs that kept their timelines. */
+#include "bench/report/dimensions.h"
 #include "bench/report/figures.h"
+#include "sim/runner/protocol.h"
 
 #include <math.h>
 
-#include "sim/runner/protocol.h"
-
 enum {
     TIMELINE_LIMIT = 8,
-
     WORKER_LIMIT = 64,
     BOXES_PER_ROW = 250, /* Past this many, tasks are thinner than two pixels. */
     COLUMNS = 160,
@@ -35,7 +34,6 @@ static schedule read_schedule(const json_t *result)
     for (size_t i = 0; i < json_array_size(spans); i++) {
         const json_t *numbers = json_array_get(spans, i);
         json_int_t worker = json_integer_value(json_array_get(numbers, TL_SPAN_WORKER));
-
         span task = {
             .worker = (unsigned)worker,
             .begin_ns = json_number_value(json_array_get(numbers, TL_SPAN_START_NS)),
@@ -201,6 +199,6 @@ void tl_figures_add_timelines(tl_figures *figures, const tl_part *part)
     }
     if (count > TIMELINE_LIMIT) {
         tl_figures_note(figures, TL_TOPIC_TIMELINE, "Of %u %s timelines, the first %d are drawn.",
-                        count, part->name, TIMELINE_LIMIT);
+                        count, part->mode_name, TIMELINE_LIMIT);
     }
 }

@@ -1,8 +1,6 @@
 /* Prints a judgement. */
 #include "bench/report/judgement.h"
-#include "bench/report/summary.h"
-
-#include <string.h>
+#include "bench/report/table.h"
 
 #define ROW_LIMIT 40
 
@@ -37,7 +35,7 @@ tl_verdict tl_judgement_verdict(const tl_judgement *judgement)
 }
 
 /* The gravest come first, so that they are never the ones left out. */
-static void append_mode(GString *text, const tl_judgement *judgement, const char *mode,
+static void append_mode(GString *text, const tl_judgement *judgement, tl_mode mode,
                         const char *caption)
 {
     g_autoptr(tl_table) table = tl_table_new(caption);
@@ -48,8 +46,7 @@ static void append_mode(GString *text, const tl_judgement *judgement, const char
     for (int verdict = TL_VERDICT_FAILED; verdict >= TL_VERDICT_HELD; verdict--) {
         for (guint i = 0; i < judgement->comparisons->len; i++) {
             const tl_comparison *row = comparison_at(judgement, i);
-            if ((int)row->verdict == verdict && strcmp(row->mode, mode) == 0 &&
-                rows++ < ROW_LIMIT) {
+            if ((int)row->verdict == verdict && row->mode == mode && rows++ < ROW_LIMIT) {
                 tl_table_cell(table, "%s", verdict_names[verdict]);
                 tl_table_cell(table, "%s%s%s", row->label, row->contest[0] != '\0' ? ", " : "",
                               row->contest);
@@ -73,8 +70,8 @@ char *tl_judgement_text(const tl_judgement *judgement)
     g_autofree char *measured =
         g_strdup_printf("Measured: each ratio to the baseline must stay within %s",
                         tl_quantity_brief(judgement->tolerance, TL_UNIT_FRACTION).text);
-    append_mode(text, judgement, "simulated", "Simulated: each result must be identical");
-    append_mode(text, judgement, "measured", measured);
+    append_mode(text, judgement, TL_MODE_SIMULATED, "Simulated: each result must be identical");
+    append_mode(text, judgement, TL_MODE_MEASURED, measured);
     g_string_append_printf(
         text, "Of %u comparison%s: %u held, %u failed, %u inconclusive, %u not comparable.\n",
         judgement->comparisons->len, judgement->comparisons->len == 1 ? "" : "s",
@@ -89,10 +86,10 @@ json_t *tl_judgement_json(const tl_judgement *judgement)
     json_t *comparisons = json_array();
     for (guint i = 0; i < judgement->comparisons->len; i++) {
         const tl_comparison *row = comparison_at(judgement, i);
-        json_t *object =
-            json_pack("{s:s, s:s, s:s, s:s, s:s}", "mode", row->mode, "case", row->contest, "label",
-                      row->label, "verdict", verdict_names[row->verdict], "reason", row->reason);
-        if (strcmp(row->mode, "measured") == 0) {
+        json_t *object = json_pack("{s:s, s:s, s:s, s:s, s:s}", "mode", tl_mode_names[row->mode],
+                                   "case", row->contest, "label", row->label, "verdict",
+                                   verdict_names[row->verdict], "reason", row->reason);
+        if (row->mode == TL_MODE_MEASURED) {
             json_object_set_new(object, "old_ratio", tl_estimate_json(row->before));
             json_object_set_new(object, "new_ratio", tl_estimate_json(row->after));
             json_object_set_new(object, "change", tl_estimate_json(row->change));

@@ -42,18 +42,3 @@ char *tl_words_metric(const tl_contest *contest, tl_metric metric)
     return g_strdup_printf("%s of the class %s", noun,
                            (const char *)contest->classes->pdata[metric - TL_CLASS_WAIT_P99]);
 }
-
-GPtrArray *tl_contest_leaders(const tl_contest *contest)
-{
-    GPtrArray *leaders = g_ptr_array_new();
-    for (guint i = 0; i < contest->entries->len; i++) {
-        if (tl_standing_is_level(tl_entry_at(contest, i)->standing)) {
-            g_ptr_array_add(leaders, tl_entry_at(contest, i));
-        }
-    }
-    tl_entries_sort_by_style(leaders);
-    for (guint i = 0; i < leaders->len; i++) {
-        leaders->pdata[i] = (void *)((const tl_entry *)leaders->pdata[i])->label;
-    }
-    return leaders;
-}

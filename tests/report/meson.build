@@ -10,6 +10,7 @@ test(
       'test_page.c',
       'test_ranking.c',
       'test_statistics.c',
+      'test_units.c',
     ),
     dependencies: [report_dep, cmocka_dep],
   ),

@@ -28,7 +28,7 @@ static void what_is_not_a_folder_of_runs_is_refused(void **state)
     json_t *line = folder_add(made, (invented){0});
     json_object_del(line, "result");
     folder_save(made);
-    assert_refused(made->path, "results.jsonl:1: the run lacks");
+    assert_refused(made->path, "results.jsonl: line 1: the run lacks");
     json_object_set_new(line, "experiment", json_string("other"));
     folder_save(made);
     assert_refused(made->path, "another experiment");
@@ -40,7 +40,7 @@ static void a_newer_format_is_refused(void **state)
     g_autoptr(folder) made = folder_new();
     json_object_set_new(folder_add(made, (invented){0}), "format", json_integer(2));
     folder_save(made);
-    assert_refused(made->path, "results.jsonl:1: its format is 2");
+    assert_refused(made->path, "results.jsonl: line 1: its format is 2");
     json_object_set_new(made->experiment, "format", json_integer(3));
     folder_save(made);
     assert_refused(made->path, "experiment.json: its format is 3");
@@ -59,7 +59,7 @@ static void only_the_last_line_may_be_cut_short(void **state)
     g_autofree char *text = tl_report_text(results);
     assert_contains(text, "unfinished: 1 of its 2 runs");
     append_to_results(made, "\n");
-    assert_refused(made->path, "results.jsonl:3:");
+    assert_refused(made->path, "results.jsonl: line 3:");
 }
 
 static void the_order_of_lines_and_a_repeated_line_change_nothing(void **state)

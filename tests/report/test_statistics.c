@@ -1,7 +1,5 @@
 /* Intervals against values from statistical tables, and against their promised coverage. */
-#include "bench/report/plot_model.h"
 #include "bench/report/statistics.h"
-#include "bench/report/units.h"
 #include "tests/report/folder.h"
 #include "tests/report/groups.h"
 
@@ -77,30 +75,6 @@ static void intervals_miss_the_truth_one_time_in_twenty(void **state)
     }
 }
 
-static void quantities_have_three_digits_and_a_unit(void **state)
-{
-    (void)state;
-    assert_string_equal(tl_quantity_of(1250000, TL_UNIT_NANOSECONDS).text, "1.25 ms");
-    assert_string_equal(tl_quantity_of(999999, TL_UNIT_NANOSECONDS).text, "1.00 ms");
-    assert_string_equal(tl_quantity_of(99.97, TL_UNIT_PER_SECOND).text, "100/s");
-    assert_string_equal(tl_quantity_of(0.01234, TL_UNIT_PER_SECOND).text, "0.0123/s");
-    assert_string_equal(tl_quantity_of(NAN, TL_UNIT_PLAIN).text, "–");
-    assert_string_equal(tl_quantity_brief(0.5, TL_UNIT_FRACTION).text, "50%");
-    assert_string_equal(tl_quantity_brief(2e5, TL_UNIT_PLAIN).text, "200 k");
-}
-
-static void ticks_span_a_logarithmic_axis(void **state)
-{
-    (void)state;
-    tl_axis axis = {.logarithmic = true};
-    for (int tenths = 10; tenths < 60; tenths++) {
-        tl_range range = {1.02, 1.02 * pow(10, tenths / 10.0)};
-        g_autoptr(GArray) ticks = tl_axis_ticks(axis, range);
-        assert_true(tl_axis_share(axis, range, g_array_index(ticks, double, 0)) < 0.4);
-        assert_true(tl_axis_share(axis, range, g_array_index(ticks, double, ticks->len - 1)) > 0.6);
-    }
-}
-
 int test_statistics(void)
 {
     const struct CMUnitTest statistics[] = {
@@ -109,8 +83,6 @@ int test_statistics(void)
         cmocka_unit_test(pairing_removes_shared_noise),
         cmocka_unit_test(widening_follows_the_t_table),
         cmocka_unit_test(intervals_miss_the_truth_one_time_in_twenty),
-        cmocka_unit_test(ticks_span_a_logarithmic_axis),
-        cmocka_unit_test(quantities_have_three_digits_and_a_unit),
     };
     return cmocka_run_group_tests(statistics, NULL, NULL);
 }
