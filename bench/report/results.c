@@ -1,6 +1,7 @@
 /* Reads a results folder, and sorts its lines into contests and entries. */
 #include "bench/report/results.h"
 #include "bench/experiment/json.h"
+#include "bench/experiment/layout.h"
 #include "bench/report/dimensions.h"
 #include "bench/report/names.h"
 #include "bench/report/parts.h"
@@ -8,8 +9,6 @@
 
 #include <math.h>
 #include <string.h>
-
-#define FOLDER_FORMAT 1
 
 const char *const tl_mode_names[TL_MODE_COUNT] = {"simulated", "measured"};
 
@@ -151,11 +150,11 @@ static void read_run(tl_results *results, const json_t *line, tl_run *run)
 static bool check_format(const json_t *object, const char *path, size_t line, GError **error)
 {
     int64_t format = tl_json_integer(object, "format");
-    if (format > FOLDER_FORMAT) {
+    if (format > TL_RESULTS_FORMAT) {
         return tl_input_fail(error, path, line,
                              "its format is %" G_GINT64_FORMAT
                              ", and this tasklab reads up to %d; use a newer one",
-                             format, FOLDER_FORMAT);
+                             format, TL_RESULTS_FORMAT);
     }
     return format > 0 || tl_input_fail(error, path, line, "it has no \"format\"");
 }
@@ -213,10 +212,10 @@ static bool add_line(tl_results *results, tl_span text, const char *path, size_t
 
 static bool read_experiment(tl_results *results, GError **error)
 {
-    g_autofree char *path = g_build_filename(results->folder, "experiment.json", NULL);
+    g_autofree char *path = g_build_filename(results->folder, TL_RECORD_FILE, NULL);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         return tl_input_fail(error, NULL, 0,
-                             "%s is not a results folder: it has no experiment.json",
+                             "%s is not a results folder: it has no " TL_RECORD_FILE,
                              results->folder);
     }
     json_error_t problem;
@@ -229,7 +228,7 @@ static bool read_experiment(tl_results *results, GError **error)
 
 static bool read_lines(tl_results *results, GError **error)
 {
-    g_autofree char *path = g_build_filename(results->folder, "results.jsonl", NULL);
+    g_autofree char *path = g_build_filename(results->folder, TL_RESULTS_FILE, NULL);
     gsize size = 0;
     if (!g_file_get_contents(path, &results->lines, &size, error)) {
         return false;

@@ -138,15 +138,6 @@ static void enter_variants(const tl_bench *bench, tl_race *race, entry entrant)
     }
 }
 
-static bool names_a_strategy(const json_t *definition)
-{
-    bool is_named = json_object_get(definition, "preset") != NULL;
-    for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        is_named = is_named || json_object_get(definition, tl_slot_names[slot]) != NULL;
-    }
-    return is_named;
-}
-
 /* With no strategy named, the program is the one that holds libtasklab as it is installed. */
 static char *link_program(const tl_bench *bench, tl_race *race, GError **error)
 {
@@ -160,7 +151,7 @@ static char *link_program(const tl_bench *bench, tl_race *race, GError **error)
     if (!tl_choose_runner(definition, &runner, &race->settings, error)) {
         return NULL;
     }
-    if (shape->machine == NULL && !names_a_strategy(definition)) {
+    if (shape->machine == NULL && !tl_definition_names_strategy(definition)) {
         return own_program();
     }
     runner.allocator = NULL; /* Preloaded, as the peers' is. */

@@ -1,5 +1,5 @@
 /* The results of tasklab bench, as JSON. */
-#include "bench/experiment/machines.h"
+#include "bench/experiment/here.h"
 #include "bench/micro/bounds.h"
 #include "bench/speed/speed.h"
 

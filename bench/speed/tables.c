@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "bench/experiment/here.h"
 #include "bench/experiment/json.h"
 #include "bench/experiment/kit.h"
-#include "bench/experiment/machines.h"
 #include "bench/report/names.h"
 #include "bench/report/table.h"
 #include "bench/speed/speed.h"
