@@ -17,34 +17,46 @@ enum {
 struct tl_batch {
     tl_runtime *runtime;
     tl_batch *follower; /* The permit. */
-    tl_task **tasks;
+    uint64_t ended_by;  /* A stretch of the trace, or 0. Until its items end, its predecessor's. */
     uint32_t count;
     _Atomic uint32_t steps;
     _Atomic uint32_t references; /* The handle, and the run until it ends. */
     _Atomic int32_t failure;
     _Atomic uint32_t open_items;
     tl__latch latch;
-    batch_item items[];
+    batch_item items[]; /* And after them a pointer to each, as the queue takes them. */
 };
+
+static tl_task **tasks_of(tl_batch *batch)
+{
+    return (tl_task **)&batch->items[batch->count];
+}
 
 static void drop_batch(tl_batch *batch)
 {
     /* Releases this use of the batch; the last one acquires the other. */
     if (tl_fetch_sub(&batch->references, 1, TL_ACQ_REL) == 1) {
-        TL__TRACE_IN(batch->runtime, tl__trace_forget(batch->runtime, &batch->latch));
         tl_host_free(batch);
     }
 }
 
-/* Ends a batch. Returns its follower, if that has come already, with the failure passed on. */
+static void pass_permit(const tl_batch *ended, tl_batch *follower)
+{
+    follower->ended_by = ended->ended_by;
+    if (tl_load(&ended->failure, TL_RELAXED) != 0) {
+        tl_store(&follower->failure, TL_ECANCELED, TL_RELAXED);
+    }
+}
+
+/* Ends a batch. Returns its follower, if that has come already, with the permit passed on. */
 static tl_batch *end_batch(tl_batch *batch)
 {
     /* This and follow() meet on one word: whichever comes second sees the other's work, and starts
      * the follower. */
     uint32_t steps = tl_fetch_or(&batch->steps, BATCH_ENDED, TL_ACQ_REL);
     tl_batch *follower = (steps & BATCH_FOLLOWED) != 0 ? batch->follower : NULL;
-    if (follower != NULL && tl_load(&batch->failure, TL_RELAXED) != 0) {
-        tl_store(&follower->failure, TL_ECANCELED, TL_RELAXED);
+    if (follower != NULL) {
+        pass_permit(batch, follower);
     }
     tl__latch_subtract(batch->runtime, &batch->latch, 1);
     drop_batch(batch);
@@ -65,7 +77,9 @@ static void start_chain(tl__worker *seat, tl_batch *batch)
 {
     batch = first_with_work(batch);
     if (batch != NULL) {
-        tl__push_many(seat, batch->tasks, batch->count, TL_PUSH_NEW);
+        TL__TRACE(seat,
+                  tl__trace_order(seat->runtime, batch->ended_by, tasks_of(batch), batch->count));
+        tl__push_many(seat, tasks_of(batch), batch->count, TL_PUSH_NEW);
     }
 }
 
@@ -86,9 +100,9 @@ static tl_task *run_item(tl__worker *worker, tl_task *task)
     if (tl_fetch_sub(&batch->open_items, 1, TL_ACQ_REL) != 1) {
         return NULL;
     }
-    TL__TRACE(worker, tl__trace_gather(worker->runtime, &batch->latch));
+    TL__TRACE(worker, batch->ended_by = tl__trace_gather(worker->runtime, &batch->latch));
     tl_batch *next = first_with_work(end_batch(batch));
-    return next != NULL ? tl__pass_on(worker, next->tasks, next->count) : NULL;
+    return next != NULL ? tl__pass_on(worker, tasks_of(next), next->count) : NULL;
 }
 
 const tl__kind tl__item_kind = {.run = run_item, .frame = frame_of_item};
@@ -102,7 +116,7 @@ static tl_batch *build_batch(tl_runtime *runtime, const tl_item *items, uint32_t
     }
     batch->runtime = runtime;
     batch->follower = NULL;
-    batch->tasks = (tl_task **)&batch->items[count];
+    batch->ended_by = 0;
     batch->count = count;
     tl_atomic_init(&batch->steps, steps);
     tl_atomic_init(&batch->references, 2);
@@ -113,7 +127,7 @@ static tl_batch *build_batch(tl_runtime *runtime, const tl_item *items, uint32_t
         batch_item *item = &batch->items[index];
         tl__task_init(&item->task, TL__ITEM, items[index].function, items[index].argument);
         item->batch = batch;
-        batch->tasks[index] = &item->task;
+        tasks_of(batch)[index] = &item->task;
     }
     return batch;
 }
@@ -125,9 +139,7 @@ static int follow(tl__worker *seat, tl_batch *batch, tl_batch *after)
     }
     after->follower = batch;
     if ((tl_fetch_or(&after->steps, BATCH_FOLLOWED, TL_ACQ_REL) & BATCH_ENDED) != 0) {
-        if (tl_load(&after->failure, TL_RELAXED) != 0) {
-            tl_store(&batch->failure, TL_ECANCELED, TL_RELAXED);
-        }
+        pass_permit(after, batch);
         start_chain(seat, batch);
     }
     return 0;
@@ -200,8 +212,14 @@ int tl_batch_start(tl_batch *batch)
 int tl_batch_wait(tl_batch *batch)
 {
     int error = batch != NULL ? tl__check_runtime(batch->runtime) : TL_EINVAL;
-    error = error != 0 ? error : tl__latch_wait_checked(batch->runtime, &batch->latch);
-    return error != 0 ? error : tl_load(&batch->failure, TL_RELAXED);
+    error = error != 0 ? error : tl__check_wait(batch->runtime, &batch->latch);
+    if (error != 0) {
+        return error;
+    }
+    TL__TRACE_IN(batch->runtime, tl__trace_pause());
+    tl__latch_wait(batch->runtime, &batch->latch, NULL);
+    TL__TRACE_IN(batch->runtime, tl__trace_resume_after(batch->runtime, batch->ended_by));
+    return tl_load(&batch->failure, TL_RELAXED);
 }
 
 void tl_batch_release(tl_batch *batch)

@@ -63,7 +63,7 @@ void tl__future_end(tl_future *future, int error, tl__agenda *agenda)
         tl_value_release(&future->value);
     }
     future->error = error;
-    TL__TRACE_IN(future->runtime, future->ended_by = tl__trace_mark());
+    TL__TRACE_IN(future->runtime, future->ended_by = tl__trace_mark_end(future->runtime, future));
     /* Releases the result; acquires the consumer from tl__future_attach(). */
     uint32_t state = tl_fetch_or(&future->task.state, TL__ENDED, TL_ACQ_REL);
     if ((state & TL__ATTACHED) != 0) {

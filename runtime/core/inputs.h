@@ -29,6 +29,13 @@ static inline void tl__attach_inputs(tl_future *consumer, tl_future *const *inpu
     }
 }
 
+/* As tl__future_take(), for a consumer that is about to end. */
+static inline int tl__take_input(const tl_future *consumer, tl_future *input, tl_value *value)
+{
+    TL__TRACE_IN(consumer->runtime, tl__trace_input(consumer->runtime, consumer, input->ended_by));
+    return tl__future_take(input, value);
+}
+
 /* Gives up the consumer's references. They are cancelled in order, from the first. */
 static inline void tl__cancel_inputs(tl_future *const *inputs, uint32_t count,
                                      const tl_future *except, tl__agenda *agenda)

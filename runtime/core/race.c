@@ -86,7 +86,7 @@ static void decide(race *self, tl__agenda *agenda)
     }
     tl__cancel_inputs(self->inputs, self->count, winner, agenda);
     if (winner != future) {
-        future->error = tl__future_take(winner, &future->value);
+        future->error = tl__take_input(future, winner, &future->value);
     } else if (future->error == TL_ETIMEDOUT) {
         if (self->notices.expired != NULL) {
             self->notices.expired(self->notices.argument);

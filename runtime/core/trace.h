@@ -30,14 +30,19 @@ TL__TRACE_POINT void tl__trace_push(tl_runtime *runtime, tl_task *const *tasks, 
                                     tl_push_reason reason);
 TL__TRACE_POINT void tl__trace_precede(tl_runtime *runtime, const tl_task *task);
 
+/* A stretch that has been written comes before these tasks. A cause of 0 is none. */
+TL__TRACE_POINT void tl__trace_order(tl_runtime *runtime, uint64_t cause, tl_task *const *tasks,
+                                     uint32_t count);
+
 /* Around a wait. What the caller does next comes after the latch's tasks, or after a mark. */
 TL__TRACE_POINT void tl__trace_pause(void);
 TL__TRACE_POINT void tl__trace_resume(tl_runtime *runtime, const tl__latch *latch);
 TL__TRACE_POINT void tl__trace_resume_after(tl_runtime *runtime, uint64_t cause);
 
-/* For a latch that may never be waited for: follows its tasks but leaves them for a waiter too, and
- * says that the latch is gone. */
-TL__TRACE_POINT void tl__trace_gather(tl_runtime *runtime, const tl__latch *latch);
+/* For the last of a latch's tasks to end: returns a stretch that comes after them all. */
+TL__TRACE_POINT uint64_t tl__trace_gather(tl_runtime *runtime, const tl__latch *latch);
+
+/* A latch that may never have been waited for is gone. */
 TL__TRACE_POINT void tl__trace_forget(tl_runtime *runtime, const tl__latch *latch);
 
 /* Names what the calling task has done so far, or returns 0 outside one; and has what the calling
@@ -45,7 +50,12 @@ TL__TRACE_POINT void tl__trace_forget(tl_runtime *runtime, const tl__latch *latc
 TL__TRACE_POINT uint64_t tl__trace_mark(void);
 TL__TRACE_POINT void tl__trace_follow(uint64_t cause);
 
-/* The same for the request that the caller is about to start, should it start. */
+/* The same for a future, which an outside thread may end too: its end comes after an input's, and
+ * the mark names its end. */
+TL__TRACE_POINT void tl__trace_input(tl_runtime *runtime, const tl_future *future, uint64_t cause);
+TL__TRACE_POINT uint64_t tl__trace_mark_end(tl_runtime *runtime, const tl_future *future);
+
+/* As tl__trace_follow(), for the request that the caller is about to start, should it start. */
 TL__TRACE_POINT void tl__trace_require(uint64_t cause);
 
 #endif

@@ -67,7 +67,7 @@ static void finish_gathering(tl_future *future, tl__agenda *agenda)
     }
     tl_value *items = self->list.items;
     for (uint32_t index = 0; index < self->count; index++) {
-        tl__future_take(self->inputs[index], items != NULL ? &items[index] : NULL);
+        tl__take_input(future, self->inputs[index], items != NULL ? &items[index] : NULL);
     }
     if (items != NULL) {
         tl_fetch_add(&self->holders, 1, TL_RELAXED);

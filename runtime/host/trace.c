@@ -145,6 +145,13 @@ void tl__trace_precede(tl_runtime *runtime, const tl_task *task)
     precede(runtime, &task, 1);
 }
 
+void tl__trace_order(tl_runtime *runtime, uint64_t cause, tl_task *const *tasks, uint32_t count)
+{
+    for (uint32_t index = 0; index < count && cause != 0; index++) {
+        tl__trace_note(runtime->trace, tasks[index], cause, 0);
+    }
+}
+
 void tl__trace_require(uint64_t cause)
 {
     tl__stretch *self = running_stretch();
@@ -185,18 +192,18 @@ void tl__trace_resume_after(tl_runtime *runtime, uint64_t cause)
     resume_after(runtime->trace, &(tl__causes){.count = cause != 0, .stretches = {cause}});
 }
 
-void tl__trace_gather(tl_runtime *runtime, const tl__latch *latch)
+uint64_t tl__trace_gather(tl_runtime *runtime, const tl__latch *latch)
 {
     tl__causes gathered = tl__notes_take(&runtime->trace->notes, latch);
     tl__stretch *self = running_stretch();
     if (self == NULL) {
-        return;
+        return 0;
     }
     /* The caller is among them, and must be written before anything follows them all. */
     self->has_returned = true;
     tl__stretch_cut(self);
     tl__stretch_follow_all(self, &gathered);
-    tl__trace_note(runtime->trace, latch, tl__stretch_cut(self), self->causes.arrival_ns);
+    return tl__stretch_cut(self);
 }
 
 void tl__trace_forget(tl_runtime *runtime, const tl__latch *latch)
@@ -221,6 +228,23 @@ void tl__trace_follow(uint64_t cause)
         tl__stretch_follow(self, cause);
         tl__stretch_start_clocks(self);
     }
+}
+
+/* A task follows an input when it takes its result. An outside thread has no stretch to do so. */
+void tl__trace_input(tl_runtime *runtime, const tl_future *future, uint64_t cause)
+{
+    if (cause != 0 && running_stretch() == NULL) {
+        tl__trace_note(runtime->trace, future, cause, tl__outside_now_ns());
+    }
+}
+
+uint64_t tl__trace_mark_end(tl_runtime *runtime, const tl_future *future)
+{
+    if (running_stretch() != NULL) {
+        return tl__trace_mark();
+    }
+    tl__causes inputs = tl__notes_take(&runtime->trace->notes, future);
+    return inputs.count > 0 ? tl__trace_write_joint(runtime->trace, &inputs) : 0;
 }
 
 /* ---- The part ---- */

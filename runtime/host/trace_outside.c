@@ -24,6 +24,11 @@ static void count_cpu_time(void)
     outsider.serial.started.cpu_ns = cpu_ns;
 }
 
+int64_t tl__outside_now_ns(void)
+{
+    return tl_host_now_ns() - outsider.waited_ns;
+}
+
 void tl__outside_pause(void)
 {
     if (has_unwritten_stretch()) {
@@ -53,6 +58,6 @@ uint64_t tl__outside_submit(tl__trace *trace, int64_t *arrival_ns)
         outsider.serial.task = tl__trace_new_id();
         tl__stretch_write(&outsider.serial, outsider.serial.task);
     }
-    *arrival_ns = tl_host_now_ns() - outsider.waited_ns;
+    *arrival_ns = tl__outside_now_ns();
     return outsider.serial.just_written;
 }

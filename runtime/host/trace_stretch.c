@@ -13,7 +13,13 @@ static void write_line(tl__trace *trace, uint64_t id, uint64_t task, const tl__c
     tl__trace_write(trace->writer, numbers, count);
 }
 
-/* A full list is written as a stretch without work, which then stands for it. */
+uint64_t tl__trace_write_joint(tl__trace *trace, const tl__causes *causes)
+{
+    uint64_t joint = tl__trace_new_id();
+    write_line(trace, joint, joint, causes, (tl__clocks){0});
+    return joint;
+}
+
 static void add_cause(tl__trace *trace, tl__causes *causes, uint64_t cause)
 {
     for (unsigned index = 0; index < causes->count; index++) {
@@ -23,9 +29,7 @@ static void add_cause(tl__trace *trace, tl__causes *causes, uint64_t cause)
         return;
     }
     if (causes->count == TL__MOST_CAUSES) {
-        uint64_t joint = tl__trace_new_id();
-        write_line(trace, joint, joint, causes, (tl__clocks){0});
-        causes->stretches[0] = joint;
+        causes->stretches[0] = tl__trace_write_joint(trace, causes);
         causes->count = 1;
     }
     causes->stretches[causes->count++] = cause;

@@ -41,10 +41,16 @@ void tl__stretch_follow_all(tl__stretch *self, const tl__causes *causes);
 void tl__stretch_stop_clocks(tl__stretch *self);
 void tl__stretch_start_clocks(tl__stretch *self);
 
+/* Writes a stretch without work, which then stands for the causes, and returns it. */
+uint64_t tl__trace_write_joint(tl__trace *trace, const tl__causes *causes);
+
 /* Adds to what the task or latch at this address comes after. */
 void tl__trace_note(tl__trace *trace, const void *address, uint64_t cause, int64_t arrival_ns);
 
 /* ---- trace_outside.c: the calling thread, where it is in no task ---- */
+
+/* Its clock, which leaves out its waits for recorded work. */
+int64_t tl__outside_now_ns(void);
 
 void tl__outside_pause(void);
 void tl__outside_resume(tl__trace *trace, const tl__causes *awaited);

@@ -168,6 +168,24 @@ static void batches(tl_runtime *runtime)
     tl_batch_release(second);
 }
 
+/* The third batch joins the chain after the first has ended. The other two are empty. */
+static void late_permits(tl_runtime *runtime)
+{
+    const tl_item item = {use_unit, NULL};
+    tl_batch *chain[4];
+    MUST(tl_batch_create(&chain[0], runtime, &item, 1, NULL));
+    MUST(tl_batch_create(&chain[1], runtime, NULL, 0, chain[0]));
+    MUST(tl_batch_start(chain[0]));
+    MUST(tl_runtime_wait_idle(runtime, TL_FOREVER));
+    MUST(tl_batch_create(&chain[2], runtime, &item, 1, chain[1]));
+    MUST(tl_batch_create(&chain[3], runtime, NULL, 0, chain[2]));
+    MUST(tl_batch_wait(chain[3]));
+    MUST(tl_run(runtime, use_unit, NULL));
+    for (size_t index = 0; index < TL_LENGTH(chain); index++) {
+        tl_batch_release(chain[index]);
+    }
+}
+
 static int await_two(void *unused, tl_value *value)
 {
     tl_future *inputs[2];
@@ -187,6 +205,21 @@ static void futures(tl_runtime *runtime)
     MUST(tl_coroutine_start(&future, runtime, await_two, NULL));
     MUST(tl_sync_wait(future, NULL));
     MUST(tl_run(runtime, use_unit, NULL));
+}
+
+/* The inputs have ended already, so both combinators end on the main thread. */
+static void late_combinators(tl_runtime *runtime)
+{
+    tl_future *inputs[2];
+    tl_future *future = NULL;
+    MUST(tl_async(&inputs[0], runtime, use_unit_in_step, NULL));
+    MUST(tl_then(&inputs[0], inputs[0], use_unit_in_step, NULL));
+    MUST(tl_async(&inputs[1], runtime, use_unit_in_step, NULL));
+    MUST(tl_runtime_wait_idle(runtime, TL_FOREVER));
+    MUST(tl_when_all_done(&future, runtime, inputs, 2));
+    MUST(tl_with_timeout(&future, future, TL_SECOND, NULL));
+    MUST(tl_then(&future, future, use_unit_in_step, NULL));
+    MUST(tl_sync_wait(future, NULL));
 }
 
 /* One dependant is parked first, and the next finds its dependency met. */
@@ -223,6 +256,18 @@ static void futures_and_requests_keep_their_shape(void **state)
     (void)state;
     assert_shape(futures, 5, 4);
     assert_shape(requests, 4, 4);
+}
+
+static void a_permit_keeps_its_order_when_late_or_passed_through_an_empty_batch(void **state)
+{
+    (void)state;
+    assert_shape(late_permits, 3, 3);
+}
+
+static void a_combinator_keeps_its_order_when_it_ends_outside_a_task(void **state)
+{
+    (void)state;
+    assert_shape(late_combinators, 4, 3);
 }
 
 /* ---- Times ---- */
@@ -343,6 +388,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(light_work_keeps_its_shape),
         cmocka_unit_test(futures_and_requests_keep_their_shape),
+        cmocka_unit_test(a_permit_keeps_its_order_when_late_or_passed_through_an_empty_batch),
+        cmocka_unit_test(a_combinator_keeps_its_order_when_it_ends_outside_a_task),
         cmocka_unit_test(blocked_time_is_kept_apart_whether_marked_or_not),
         cmocka_unit_test(waiting_for_a_cpu_is_not_blocking),
         cmocka_unit_test(arrivals_count_a_threads_own_time_and_not_its_waits),
