@@ -234,7 +234,7 @@ void tl__trace_follow(uint64_t cause)
 void tl__trace_input(tl_runtime *runtime, const tl_future *future, uint64_t cause)
 {
     if (cause != 0 && running_stretch() == NULL) {
-        tl__trace_note(runtime->trace, future, cause, tl__outside_now_ns());
+        tl__trace_note(runtime->trace, future, cause, tl__outside_now_ns(runtime->trace));
     }
 }
 

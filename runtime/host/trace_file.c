@@ -29,6 +29,7 @@ enum {
 };
 
 typedef struct trace_file {
+    uint64_t number;
     int descriptor;
     dev_t device;
     ino_t inode;
@@ -54,6 +55,7 @@ struct tl__trace_writer {
 static struct {
     tl_mutex lock;
     bool has_handlers;
+    uint64_t files_begun;
     trace_file *files;
     tl__trace_writer *writers;
     _Atomic uint64_t last_id;
@@ -142,7 +144,11 @@ static int begin_file(trace_file **begun, int descriptor, const struct stat *sta
     if (file == NULL) {
         return TL_ENOMEM;
     }
-    *file = (trace_file){descriptor, status->st_dev, status->st_ino, .next = process.files};
+    *file = (trace_file){.number = ++process.files_begun,
+                         .descriptor = descriptor,
+                         .device = status->st_dev,
+                         .inode = status->st_ino,
+                         .next = process.files};
     if (!append(file, header, strlen(header))) {
         tl_host_free(file);
         return TL_EIO;
@@ -230,6 +236,11 @@ int tl__trace_close(tl__trace_writer *writer)
     unlock_process();
     tl_host_free(writer);
     return is_complete ? 0 : TL_EIO;
+}
+
+uint64_t tl__trace_file_number(const tl__trace_writer *writer)
+{
+    return writer->file->number;
 }
 
 /* snprintf() would take longer than many a task. */

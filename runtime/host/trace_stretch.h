@@ -50,7 +50,7 @@ void tl__trace_note(tl__trace *trace, const void *address, uint64_t cause, int64
 /* ---- trace_outside.c: the calling thread, where it is in no task ---- */
 
 /* Its clock, which leaves out its waits for recorded work. */
-int64_t tl__outside_now_ns(void);
+int64_t tl__outside_now_ns(tl__trace *trace);
 
 void tl__outside_pause(void);
 void tl__outside_resume(tl__trace *trace, const tl__causes *awaited);

@@ -374,6 +374,20 @@ static void an_exit_writes_what_was_buffered(void **state)
     assert_int_equal(tl_workload_info(workload, 1).tasks, 1);
 }
 
+/* The thread that forks has waited for recorded work, and used more CPU time than its child. */
+static void the_child_of_a_fork_inherits_nothing_of_the_recording(void **state)
+{
+    (void)state;
+    tl_runtime *runtime = NULL;
+    assert_true(g_setenv("TASKLAB_TRACE", write_text("parent", ""), true));
+    assert_int_equal(tl_runtime_create(&runtime, NULL), 0);
+    g_unsetenv("TASKLAB_TRACE");
+    use_unit(NULL);
+    assert_int_equal(tl_run(runtime, do_nothing, NULL), 0);
+    assert_int_equal(tl_runtime_destroy(runtime), 0);
+    assert_shape(forks, 4, 3);
+}
+
 static void a_file_that_cannot_be_written_is_an_error(void **state)
 {
     (void)state;
@@ -394,6 +408,7 @@ int main(void)
         cmocka_unit_test(waiting_for_a_cpu_is_not_blocking),
         cmocka_unit_test(arrivals_count_a_threads_own_time_and_not_its_waits),
         cmocka_unit_test(an_exit_writes_what_was_buffered),
+        cmocka_unit_test(the_child_of_a_fork_inherits_nothing_of_the_recording),
         cmocka_unit_test(a_file_that_cannot_be_written_is_an_error),
     };
     return cmocka_run_group_tests_name("trace", tests, make_scratch_folder, remove_scratch_folder);
