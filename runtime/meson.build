@@ -1,11 +1,11 @@
 core_sources = files(
   'core/batch.c',
   'core/counters.c',
+  'core/delay.c',
   'core/error.c',
   'core/exclusion.c',
   'core/fork.c',
   'core/future.c',
-  'core/future_part.c',
   'core/future_wait.c',
   'core/graph_build.c',
   'core/graph_plan.c',
@@ -28,6 +28,7 @@ core_sources = files(
   'core/request.c',
   'core/request_run.c',
   'core/resize.c',
+  'core/rosters.c',
   'core/runtime.c',
   'core/settings.c',
   'core/spawn.c',
@@ -44,12 +45,12 @@ core_sources = files(
 native_host_sources = files(
   'host/native.c',
   'host/topology.c',
-  'host/trace.c',
-  'host/trace_clocks.c',
-  'host/trace_file.c',
-  'host/trace_notes.c',
-  'host/trace_outside.c',
-  'host/trace_stretch.c',
+  'trace/clocks.c',
+  'trace/file.c',
+  'trace/notes.c',
+  'trace/outside.c',
+  'trace/recorder.c',
+  'trace/stretch.c',
 )
 context_sources = files('host/context.c')
 

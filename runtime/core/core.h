@@ -200,6 +200,12 @@ static inline bool tl__is_forked(const tl_runtime *runtime)
     return runtime->seats == NULL;
 }
 
+/* Whether a task that has not started must be cancelled. */
+TL_INLINE bool tl__is_discarding(const tl_runtime *runtime)
+{
+    return tl_load(&runtime->phase, TL_RELAXED) == TL__DISCARDING;
+}
+
 /* The first check of a public call. */
 static inline int tl__check_runtime(const tl_runtime *runtime)
 {
@@ -242,5 +248,8 @@ TL_NOINLINE void tl__stall_keys(tl__worker *worker, const struct tl__request *re
 
 /* resize.c: as tl_runtime_resize(), without the checks. */
 int tl__resize(tl_runtime *runtime, unsigned threads);
+
+/* tuning.c: starts the tuner's timer, if it wants one. */
+int tl__start_tuning(tl_runtime *runtime);
 
 #endif

@@ -56,8 +56,7 @@ int tl_runtime_strategy_counter(tl_runtime *runtime, size_t index, tl_strategy_c
     }
     for (unsigned slot = 0; slot < TL_SLOT_COUNT; slot++) {
         const tl_strategy *strategy = tl__strategies[slot];
-        for (unsigned own = 0; strategy && own < TL_MAX_COUNTERS && strategy->counters[own];
-             own++) {
+        for (unsigned own = 0; own < TL_MAX_COUNTERS && strategy->counters[own]; own++) {
             if (index-- > 0) {
                 continue;
             }

@@ -119,9 +119,14 @@ static void cancel_next(tl__agenda *agenda)
     tl__future_drop(future);
 }
 
+static bool has_items(const tl__agenda *agenda)
+{
+    return agenda->to_cancel != NULL || agenda->to_finish != NULL;
+}
+
 static TL_NOINLINE void work_through(tl__agenda *agenda)
 {
-    while (agenda->to_cancel != NULL || agenda->to_finish != NULL) {
+    while (has_items(agenda)) {
         if (agenda->to_cancel != NULL) {
             cancel_next(agenda);
         } else {
@@ -134,7 +139,7 @@ static TL_NOINLINE void work_through(tl__agenda *agenda)
 
 void tl__agenda_run(tl__agenda *agenda)
 {
-    if (agenda->to_cancel != NULL || agenda->to_finish != NULL) {
+    if (has_items(agenda)) {
         work_through(agenda);
     }
     push_ready(agenda);
@@ -142,7 +147,7 @@ void tl__agenda_run(tl__agenda *agenda)
 
 tl_task *tl__agenda_pass_on(tl__agenda *agenda)
 {
-    if (agenda->to_cancel != NULL || agenda->to_finish != NULL) {
+    if (has_items(agenda)) {
         work_through(agenda);
     }
     tl_task *next = (tl_task *)agenda->ready;

@@ -175,7 +175,7 @@ static inline void tl__end_visit(tl_runtime *runtime)
 /* Begins a visit if the caller may submit work. Fails with TL_ESHUTDOWN. */
 int tl__admit_visit(tl_runtime *runtime);
 
-/* ---- future_part.c: futures that a discard could not reach through the queue or the timer ---- */
+/* ---- rosters.c: futures that a discard could not reach through the queue or the timer ---- */
 
 #ifndef TL__ROSTERS
 #define TL__ROSTERS 8
@@ -212,7 +212,10 @@ struct tl__futures {
 /* Has a discard cancel the future. Fails with TL_ESHUTDOWN if it is too late for that. */
 int tl__list(tl__listing *listing, tl_future *future, bool is_stuck);
 
-/* Once for each successful tl__list(), before the future ends. */
+/* The same for a new future, if the caller may submit work. */
+int tl__admit_listed(tl__listing *listing, tl_future *future, bool is_stuck);
+
+/* Once for each successful listing, before the future ends. */
 void tl__unlist(tl__listing *listing);
 
 #endif

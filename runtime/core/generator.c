@@ -106,10 +106,7 @@ static int call_body(void *argument, tl_value *value)
 
 static int list_generator(tl__coroutine *coroutine)
 {
-    tl__worker *seat = tl__enter(coroutine->host);
-    int error = tl__admit(seat);
-    error = error != 0 ? error : tl__list(&coroutine->listing, &coroutine->future, false);
-    tl__leave(seat);
+    int error = tl__admit_listed(&coroutine->listing, &coroutine->future, false);
     if (error != 0) {
         tl__return_stack(coroutine->host, coroutine->stack);
     }

@@ -63,8 +63,8 @@ struct tl_graph {
     tl_task **roots;
 
     tl_runtime *runtime; /* From a start until its wait. */
-    alignas(
-        TL_CACHE_LINE) tl__latch latch; /* Counts the sinks: all else ends before one of them. */
+    /* Counts the sinks: all else ends before one of them. */
+    alignas(TL_CACHE_LINE) tl__latch latch;
     _Atomic int32_t failure;
 };
 

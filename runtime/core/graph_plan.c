@@ -68,9 +68,7 @@ static int measure_paths(tl_graph *graph, const tl_node *order)
             int64_t path_ns = tl__hint_of(tl__node_at(graph, edge.after))->path_ns;
             longest_ns = path_ns > longest_ns ? path_ns : longest_ns;
         }
-        if (__builtin_add_overflow(longest_ns, hint->cost_ns, &hint->path_ns)) {
-            hint->path_ns = TL_FOREVER;
-        }
+        hint->path_ns = tl_add_ns(longest_ns, hint->cost_ns);
         node->task.flags |= TL_TASK_RANKED | TL_TASK_FINAL;
     }
     return 0;

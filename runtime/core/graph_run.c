@@ -80,13 +80,15 @@ static TL_FAST_PATH tl_task *run_node(tl__worker *worker, tl_task *task)
 static int64_t key_of_node(tl__worker *seat, const tl_task *task)
 {
     const tl__hint *hint = tl__hint_of((const tl__node *)task);
-    tl_facts facts = {0};
-    if (hint != NULL) {
-        facts.priority = hint->priority;
-        facts.deadline_ns = hint->deadline_ns;
-        facts.cost_ns = hint->cost_ns;
-        facts.path_ns = hint->path_ns;
+    if (hint == NULL) {
+        return tl_plain_key(&seat->seat);
     }
+    tl_facts facts = {
+        .priority = hint->priority,
+        .deadline_ns = hint->deadline_ns,
+        .cost_ns = hint->cost_ns,
+        .path_ns = hint->path_ns,
+    };
     return tl_priority_key(seat->runtime->priority, &facts);
 }
 

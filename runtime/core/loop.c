@@ -1,9 +1,10 @@
 /* Parallel for: the range is halved by forks, so a thief takes the largest piece that is left. */
 #include "core.h"
 
+/* Enough to even out unequal pieces, at little cost. */
 enum {
     PIECES_PER_WORKER = 8
-}; /* Enough to even out unequal pieces, at little cost. */
+};
 
 /* It holds all that is needed to run it, so that a thief has few cache lines to fetch. */
 typedef struct piece {

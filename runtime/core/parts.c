@@ -1,6 +1,9 @@
 /* The lists that tie the runtime together: its slots, its parts and its kinds of task. */
+#include <tasklab/slot/blocked.h>
+#include <tasklab/slot/registry.h>
+
 #include "record.h"
-#include "registered.h"
+#include "task.h"
 
 const char *const tl__slot_names[TL_SLOT_COUNT] = {
     [TL_SLOT_QUEUE] = "queue",     [TL_SLOT_REGISTRY] = "registry", [TL_SLOT_PRIORITY] = "priority",

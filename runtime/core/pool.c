@@ -32,6 +32,11 @@ static bool is_resting(uint32_t activity)
     return activity == TL__ASLEEP || activity == TL__RETIRED;
 }
 
+static bool queue_is_shared(void)
+{
+    return (tl_queue_strategy.properties & TL_WORK_CONSERVING) != 0;
+}
+
 /* Books the time since the last call, and returns the clock. */
 static int64_t charge_time(tl__worker *worker, enum tl__activity next)
 {
@@ -162,9 +167,8 @@ void tl__wake_if_work_is_left(tl__worker *worker)
     if (!needs_searcher(runtime)) {
         return;
     }
-    bool is_shared = (tl_queue_strategy.properties & TL_WORK_CONSERVING) != 0;
     if ((tl_load(&runtime->notices, TL_RELAXED) & (TL__RESUMABLE | TL__LENDABLE)) != 0 ||
-        (is_shared && tl_queue_has_work(worker->queue, worker->seat.index))) {
+        (queue_is_shared() && tl_queue_has_work(worker->queue, worker->seat.index))) {
         wake(worker, NULL);
     }
 }
@@ -277,9 +281,7 @@ static void start_looking(tl__worker *worker, tl__search *search)
 {
     search->looking_since_ns = charge_time(worker, TL__SEARCHING);
     int64_t patience_ns = tl_idle_patience_ns(worker->runtime->idle, &worker->seat);
-    if (__builtin_add_overflow(search->looking_since_ns, patience_ns, &search->give_up_ns)) {
-        search->give_up_ns = TL_FOREVER;
-    }
+    search->give_up_ns = tl_add_ns(search->looking_since_ns, patience_ns);
 }
 
 void tl__idle(tl__worker *worker, tl__waiter *waiter, tl__search *search)
@@ -331,8 +333,7 @@ void tl__retire(tl__worker *worker)
     }
     /* As for sleep: announce, then look again. A pusher may have read the old size. */
     tl_store(&worker->activity, TL__RETIRED, TL_SEQ_CST);
-    bool is_shared = (tl_queue_strategy.properties & TL_WORK_CONSERVING) != 0;
-    if (!is_shared && tl_queue_has_work(worker->queue, worker->seat.index)) {
+    if (!queue_is_shared() && tl_queue_has_work(worker->queue, worker->seat.index)) {
         mark_awake(worker);
     }
     note_rest_locked(runtime);

@@ -1,6 +1,5 @@
-/* Futures that something other than a task ends: promises and delays. */
+/* Promises: futures that any thread ends, by a call. */
 #include "future.h"
-#include "timer.h"
 
 /* Whoever claims a promise's future ends it: the promise's owner, or a canceller. */
 struct tl_promise {
@@ -30,10 +29,7 @@ int tl_promise_create(tl_promise **promise, tl_future **future, tl_runtime *runt
     tl_atomic_init(&self->future.references, 3); /* The promise's owner has one too. */
     self->future.needs_others = true;
 
-    tl__worker *seat = tl__enter(runtime);
-    error = tl__admit(seat);
-    error = error != 0 ? error : tl__list(&self->listing, &self->future, true);
-    tl__leave(seat);
+    error = tl__admit_listed(&self->listing, &self->future, true);
     if (error != 0) {
         tl_host_free(self);
         return error;
@@ -83,55 +79,4 @@ int tl_promise_reject(tl_promise *promise, int error)
 const tl_token *tl_promise_token(const tl_promise *promise)
 {
     return (const tl_token *)promise;
-}
-
-/* ---- Delays ---- */
-
-typedef struct delay {
-    tl_future future;
-    tl__timer timer;
-} delay;
-
-static void fire_delay(tl_runtime *runtime, tl__timer *timer, bool cancelled)
-{
-    (void)runtime;
-    tl__agenda agenda = {0};
-    tl__future_end(&TL_CONTAINER(timer, delay, timer)->future, cancelled ? TL_ECANCELED : 0,
-                   &agenda);
-    tl__agenda_run(&agenda);
-}
-
-static void cancel_delay(tl_future *future, tl__agenda *agenda)
-{
-    if (tl__timer_cancel(future->runtime, &((delay *)future)->timer)) {
-        tl__future_end(future, TL_ECANCELED, agenda);
-    }
-}
-
-static const tl__future_type delay_type = {.cancel = cancel_delay};
-
-int tl_delay(tl_future **future, tl_runtime *runtime, int64_t delay_ns)
-{
-    int error = future != NULL && delay_ns >= 0 ? tl__check_runtime(runtime) : TL_EINVAL;
-    if (error != 0) {
-        return error;
-    }
-    delay *self = tl_host_alloc(sizeof *self);
-    if (self == NULL) {
-        return TL_ENOMEM;
-    }
-    tl__future_init(&self->future, &delay_type, runtime, NULL);
-    self->timer = (tl__timer){.fire = fire_delay, .purpose = TL__TIMER_DELAY};
-    int64_t due_ns = tl_host_deadline_ns(delay_ns);
-
-    tl__worker *seat = tl__enter(runtime);
-    error = tl__admit(seat);
-    error = error != 0 ? error : tl__timer_start(runtime, &self->timer, due_ns);
-    tl__leave(seat);
-    if (error != 0) {
-        tl_host_free(self);
-        return error;
-    }
-    *future = &self->future;
-    return 0;
 }

@@ -73,7 +73,7 @@ int tl_runtime_resize(tl_runtime *runtime, unsigned threads)
     if (threads < runtime->options.min_threads || threads > runtime->options.max_threads) {
         return TL_EINVAL;
     }
-    if (tl_load(&runtime->phase, TL_RELAXED) == TL__DISCARDING) {
+    if (tl__is_discarding(runtime)) {
         return TL_ESHUTDOWN;
     }
     return tl__resize(runtime, threads);

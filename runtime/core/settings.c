@@ -32,7 +32,7 @@ static const char *apply_first(tl_setup setups[TL_SLOT_COUNT], const char *text)
     text += strspn(text, " ");
     for (unsigned slot = 0; slot < TL_SLOT_COUNT; slot++) {
         const char *name = skip_word(text, tl__slot_names[slot], '.');
-        if (name == NULL || tl__strategies[slot] == NULL) {
+        if (name == NULL) {
             continue;
         }
         const tl_parameter *parameters = tl__strategies[slot]->parameters;
@@ -49,7 +49,7 @@ static const char *apply_first(tl_setup setups[TL_SLOT_COUNT], const char *text)
 int tl__apply_settings(tl_setup setups[TL_SLOT_COUNT], const char *settings)
 {
     for (unsigned slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        for (unsigned index = 0; index < TL_MAX_PARAMETERS && tl__strategies[slot]; index++) {
+        for (unsigned index = 0; index < TL_MAX_PARAMETERS; index++) {
             setups[slot].parameters[index] = tl__strategies[slot]->parameters[index].standard;
         }
     }

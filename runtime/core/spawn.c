@@ -86,14 +86,16 @@ static TL_FAST_PATH tl_task *run_job(tl__worker *worker, tl_task *task)
 
 static int64_t key_of_job(tl__worker *seat, const tl_task *task)
 {
-    tl_facts facts = {0};
-    if ((task->flags & JOB_IS_FULL) != 0) {
-        const full_job *full = (const full_job *)task;
-        facts.priority = full->priority;
-        facts.deadline_ns = full->deadline_ns;
-        facts.cost_ns = full->cost_ns;
-        facts.path_ns = full->cost_ns;
+    if ((task->flags & JOB_IS_FULL) == 0) {
+        return tl_plain_key(&seat->seat);
     }
+    const full_job *full = (const full_job *)task;
+    tl_facts facts = {
+        .priority = full->priority,
+        .deadline_ns = full->deadline_ns,
+        .cost_ns = full->cost_ns,
+        .path_ns = full->cost_ns, /* Nothing is known to follow it. */
+    };
     return tl_priority_key(seat->runtime->priority, &facts);
 }
 

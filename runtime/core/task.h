@@ -163,12 +163,6 @@ TL_INLINE tl_task *tl__pass_on(tl__worker *worker, tl_task *const *ready, uint32
 
 /* ---- Running and ending ---- */
 
-/* Whether a task that has not started must be cancelled. */
-TL_INLINE bool tl__is_discarding(const tl_runtime *runtime)
-{
-    return tl_load(&runtime->phase, TL_RELAXED) == TL__DISCARDING;
-}
-
 TL_INLINE void tl__pay(tl__worker *worker)
 {
     uint64_t owed = worker->owed;

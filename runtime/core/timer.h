@@ -37,7 +37,4 @@ bool tl__timer_cancel(tl_runtime *runtime, tl__timer *timer);
 
 void tl__timers_join(tl_runtime *runtime);
 
-/* tuning.c: starts the tuner's timer, if it wants one. */
-int tl__start_tuning(tl_runtime *runtime);
-
 #endif

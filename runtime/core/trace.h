@@ -1,4 +1,4 @@
-/* Where the core tells the trace what happens. The recorder is host/trace.c; docs/trace.md says
+/* Where the core tells the trace what happens. The recorder is trace/recorder.c; docs/trace.md says
  * what it writes. A *stretch* is a part of a task between two of these points. */
 #ifndef TASKLAB_CORE_TRACE_H
 #define TASKLAB_CORE_TRACE_H

@@ -50,7 +50,7 @@ static void consult_tuner(tl_runtime *runtime, tl__timer *timer, bool cancelled)
 {
     (void)timer;
     (void)cancelled;
-    if (tl_load(&runtime->phase, TL_RELAXED) == TL__DISCARDING) {
+    if (tl__is_discarding(runtime)) {
         return;
     }
     tl_sample sample = take_sample(runtime);

@@ -42,8 +42,8 @@ typedef struct tl_ring {
 
 /* Positions count up for ever and wrap, so only their differences have meaning. */
 typedef struct tl_deque {
-    alignas(
-        TL_CACHE_LINE) _Atomic uint64_t top; /* Bias and tag, and in the low half the position. */
+    /* Bias and tag, and in the low half the position. */
+    alignas(TL_CACHE_LINE) _Atomic uint64_t top;
     _Atomic(tl_ring *) ring;
     alignas(TL_CACHE_LINE) _Atomic uint32_t bottom;
 

@@ -14,6 +14,13 @@
  * often would unfold a tree of tasks breadth first, and fill the memory. */
 #define TL_DEQUES_PATIENCE_NS TL_MILLISECOND
 
+/* The fields of a tl_parameter, for each of the numbers that tl_deques_init() takes. */
+#define TL_DEQUES_BLOCK_PARAMETER "block", "The most tasks in one steal", 128, 1, TL_DEQUE_BLOCK
+#define TL_DEQUES_FAIRNESS_PARAMETER                                                               \
+    "fairness", "Choices before an old task gets a turn", 61, 1, 1000000
+#define TL_DEQUES_CALM_PARAMETER                                                                   \
+    "calm", "Pops without a theft before an owner drops its fences; 0 for never", 1024, 0, 1000000
+
 typedef struct tl_deques_seat {
     tl_deque deque;
     uint32_t until_turn;

@@ -31,15 +31,13 @@ static inline bool tl_pace_holds(tl_pace *pace)
     return pace->until_ns != 0;
 }
 
-/* For a worker that has nothing else to do. Returns whether there was a moment to wait out. */
-static inline bool tl_pace_wait(tl_pace *pace)
+/* For a worker that has nothing else to do. */
+static inline void tl_pace_wait(tl_pace *pace)
 {
-    bool holds = tl_pace_holds(pace);
-    if (holds) {
+    if (tl_pace_holds(pace)) {
         tl_host_spin_until(pace->until_ns);
         pace->until_ns = 0;
     }
-    return holds;
 }
 
 #endif

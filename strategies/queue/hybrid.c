@@ -19,10 +19,9 @@ const tl_strategy tl_queue_strategy = {
     .properties = TL_WORK_CONSERVING | TL_HONOURS_PRIORITIES,
     .parameters =
         {
-            [BLOCK] = {"block", "The most tasks in one steal", 128, 1, TL_DEQUE_BLOCK},
-            [FAIRNESS] = {"fairness", "Choices before an old task gets a turn", 61, 1, 1000000},
-            [CALM] = {"calm", "Pops without a theft before an owner drops its fences; 0 for never",
-                      1024, 0, 1000000},
+            [BLOCK] = {TL_DEQUES_BLOCK_PARAMETER},
+            [FAIRNESS] = {TL_DEQUES_FAIRNESS_PARAMETER},
+            [CALM] = {TL_DEQUES_CALM_PARAMETER},
         },
 };
 

@@ -19,11 +19,10 @@ const tl_strategy tl_queue_strategy = {
     .properties = TL_WORK_CONSERVING,
     .parameters =
         {
-            [BLOCK] = {"block", "The most tasks in one steal", 128, 1, TL_DEQUE_BLOCK},
+            [BLOCK] = {TL_DEQUES_BLOCK_PARAMETER},
             [TRIES] = {"tries", "Victims to try in one pop", 2, 1, 1024},
-            [FAIRNESS] = {"fairness", "Choices before an old task gets a turn", 61, 1, 1000000},
-            [CALM] = {"calm", "Pops without a theft before an owner drops its fences; 0 for never",
-                      1024, 0, 1000000},
+            [FAIRNESS] = {TL_DEQUES_FAIRNESS_PARAMETER},
+            [CALM] = {TL_DEQUES_CALM_PARAMETER},
         },
 };
 

@@ -136,7 +136,7 @@ void tl_future_release(tl_future *future);
 int tl_future_cancel(tl_future *future);
 
 /* Has `notice` run once if the future is cancelled, as the losers of a race are, whether or not it
- * has ended by then. A stop runs it only for an open promise. For the future's owner.
+ * has ended by then. A stop is sure to run it only for an open promise. For the future's owner.
  * Fails with TL_EINVAL, or TL_EBUSY if the future has a notice or has been cancelled. */
 int tl_future_on_cancel(tl_future *future, tl_notice notice, void *argument);
 

@@ -50,7 +50,7 @@
  *
  * void tl_host_touch(const void *object, enum tl_access access)
  *   Says that plain code reads or writes an object that other threads use too. Free on real
- * threads; a cache access in the simulator, where a walk over a list would otherwise take no time.
+ *   threads; a cache access in the simulator, where a walk over a list would else take no time.
  *
  * void tl_host_settle(void)
  *   Comes before a worker chooses a task. On a machine without overheads it waits until the
@@ -84,15 +84,17 @@ int64_t tl_host_thread_cpu_ns(void);
 int64_t tl_host_process_cpu_ns(void);
 void tl_host_sleep_until(int64_t deadline_ns);
 
-/* The moment `duration_ns` from now, or TL_FOREVER if that is too far to count. */
+/* The sum of two times, or TL_FOREVER if that is too far to count. */
+static inline int64_t tl_add_ns(int64_t time_ns, int64_t duration_ns)
+{
+    int64_t sum_ns = 0;
+    return __builtin_add_overflow(time_ns, duration_ns, &sum_ns) ? TL_FOREVER : sum_ns;
+}
+
+/* The moment `duration_ns` from now, likewise. */
 static inline int64_t tl_host_deadline_ns(int64_t duration_ns)
 {
-    int64_t deadline_ns = TL_FOREVER;
-    if (duration_ns == TL_FOREVER ||
-        __builtin_add_overflow(tl_host_now_ns(), duration_ns, &deadline_ns)) {
-        return TL_FOREVER;
-    }
-    return deadline_ns;
+    return duration_ns == TL_FOREVER ? TL_FOREVER : tl_add_ns(tl_host_now_ns(), duration_ns);
 }
 
 /* Does as much work as an undisturbed core does in `work_ns`. For workloads and tests. */

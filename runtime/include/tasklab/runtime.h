@@ -23,15 +23,15 @@ typedef struct tl_options {
     unsigned spare_threads;
     size_t stack_bytes; /* Of each thread. Default: that of pthreads. */
     bool pin;           /* Binds worker i to the i-th CPU of the affinity mask. */
-    /* How many spawned tasks and requests may wait to start; one more is TL_EFULL.
-     * Default: no limit. */
+    /* How many spawned tasks, requests, tl_async() steps and coroutines may wait to start; one
+     * more is TL_EFULL. Default: no limit. */
     size_t queue_limit;
     /* How many coroutines and generators may live at once, and the stack of each.
      * Defaults: see <tasklab/coroutine.h>. */
     unsigned max_coroutines;
     size_t coroutine_stack_bytes;
     uint64_t seed; /* Of the strategies' random choices. */
-    /* Parameters of the linked strategies, as "queue.block=8,idle.spin_ns=0". */
+    /* Parameters of the linked strategies, as "queue.block=8,idle.spin_percent=0". */
     const char *settings;
 } tl_options;
 

@@ -1,10 +1,10 @@
 /* The recorder's state, and the stretch that a thread is in the middle of. */
-#ifndef TASKLAB_HOST_TRACE_STRETCH_H
-#define TASKLAB_HOST_TRACE_STRETCH_H
+#ifndef TASKLAB_TRACE_STRETCH_H
+#define TASKLAB_TRACE_STRETCH_H
 
-#include "trace_clocks.h"
-#include "trace_file.h"
-#include "trace_notes.h"
+#include "clocks.h"
+#include "file.h"
+#include "notes.h"
 
 typedef struct tl__trace {
     tl__notes notes;
@@ -47,7 +47,7 @@ uint64_t tl__trace_write_joint(tl__trace *trace, const tl__causes *causes);
 /* Adds to what the task or latch at this address comes after. */
 void tl__trace_note(tl__trace *trace, const void *address, uint64_t cause, int64_t arrival_ns);
 
-/* ---- trace_outside.c: the calling thread, where it is in no task ---- */
+/* ---- outside.c: the calling thread, where it is in no task ---- */
 
 /* Its clock, which leaves out its waits for recorded work. */
 int64_t tl__outside_now_ns(tl__trace *trace);

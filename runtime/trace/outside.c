@@ -4,7 +4,7 @@
  * change. So it comes after the tasks that were awaited, and after one stretch for the thread's CPU
  * time in between; and the time of that wait is left out of all the thread's later arrivals.
  */
-#include "trace_stretch.h"
+#include "stretch.h"
 
 static _Thread_local struct {
     uint64_t file;      /* The number of the one that the rest is about. */

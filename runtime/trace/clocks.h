@@ -1,6 +1,6 @@
 /* How the calling thread has spent its time. */
-#ifndef TASKLAB_HOST_TRACE_CLOCKS_H
-#define TASKLAB_HOST_TRACE_CLOCKS_H
+#ifndef TASKLAB_TRACE_CLOCKS_H
+#define TASKLAB_TRACE_CLOCKS_H
 
 #include <stdint.h>
 

@@ -19,6 +19,15 @@ int tl__list(tl__listing *listing, tl_future *future, bool is_stuck)
     return is_open ? 0 : TL_ESHUTDOWN;
 }
 
+int tl__admit_listed(tl__listing *listing, tl_future *future, bool is_stuck)
+{
+    tl__worker *seat = tl__enter(future->runtime);
+    int error = tl__admit(seat);
+    error = error != 0 ? error : tl__list(listing, future, is_stuck);
+    tl__leave(seat);
+    return error;
+}
+
 static void unlist_locked(tl__listing *listing)
 {
     *listing->link = listing->next;

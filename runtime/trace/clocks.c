@@ -1,6 +1,6 @@
 /* Blocked time is what remains of the time on the wall, after CPU time and time in the kernel's run
  * queue. So it needs no marks, and a busy machine does not make computing look like blocking. */
-#include "trace_clocks.h"
+#include "clocks.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What each task or latch has to wait for, noted under its address, since its own record has no
  * room for the trace. Any thread. */
-#ifndef TASKLAB_HOST_TRACE_NOTES_H
-#define TASKLAB_HOST_TRACE_NOTES_H
+#ifndef TASKLAB_TRACE_NOTES_H
+#define TASKLAB_TRACE_NOTES_H
 
 #include <tasklab/host.h>
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "../core/task.h"
-#include "trace_stretch.h"
+#include "stretch.h"
 
 /* NULL outside a recorded task. A coroutine must ask again after anything that may suspend it. */
 static tl__stretch *running_stretch(void)

@@ -4,7 +4,7 @@
  * that runtimes share. The first to name a file empties it, and all append whole lines to it. It
  * stays open and locked until the process ends, which tells other processes to pick another name.
  */
-#include "trace_file.h"
+#include "file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* Timing, cutting and writing stretches. */
-#include "trace_stretch.h"
+#include "stretch.h"
 
 static void write_line(tl__trace *trace, uint64_t id, uint64_t task, const tl__causes *causes,
                        tl__clocks spent)

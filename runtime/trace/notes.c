@@ -1,5 +1,5 @@
-/* The tables behind trace_notes.h. */
-#include "trace_notes.h"
+/* The tables behind notes.h. */
+#include "notes.h"
 
 typedef struct tl__note {
     const void *address;

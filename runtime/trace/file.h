@@ -1,6 +1,6 @@
 /* The file that TASKLAB_TRACE names, and the buffers in front of it. */
-#ifndef TASKLAB_HOST_TRACE_FILE_H
-#define TASKLAB_HOST_TRACE_FILE_H
+#ifndef TASKLAB_TRACE_FILE_H
+#define TASKLAB_TRACE_FILE_H
 
 #include <tasklab/host.h>
 
