@@ -79,12 +79,6 @@ static void a_period_can_be_replaced_and_stopped(void)
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 
-static int open_gate(void *self)
-{
-    gate_open(self);
-    return 0;
-}
-
 static void a_drain_stops_the_periods(void)
 {
     tl_runtime *runtime = start_runtime(2);

@@ -131,12 +131,6 @@ static void a_lone_child_starts_at_once_on_an_idle_worker(void)
     }
 }
 
-static int open_gate(void *self)
-{
-    gate_open(self);
-    return 0;
-}
-
 /* With no thief about, a deque's owner stops using fences. Then it blocks until its child has run.
  */
 static int fork_undisturbed_then_block(void *other_worker)

@@ -131,6 +131,12 @@ void count_call(void *counter)
     count_up(counter);
 }
 
+int open_gate(void *self)
+{
+    gate_open(self);
+    return 0;
+}
+
 int return_argument(void *code)
 {
     return (int)(intptr_t)code;

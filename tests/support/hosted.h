@@ -92,6 +92,7 @@ void gate_pass(gate *self);
 
 /* Ready-made tasks. */
 int count_up(void *counter); /* Adds one to an atomic_int. */
+int open_gate(void *self);
 int return_argument(void *code);
 int compute_for(void *work_ns);
 
