@@ -104,7 +104,7 @@ static int serve(json_t *request)
     const tl_finding *finding = replay >= 0 ? tl_search_try(&search, search.only, (uint64_t)replay)
                                             : tl_search_run(&search, (uint64_t)seed);
     json_auto_t *reply = describe_search(&search);
-    if (finding != NULL) {
+    if (search.failed_scenario != NULL) {
         add_fault(reply, &search, finding, (unsigned)last_steps);
     }
     putchar('\n'); /* A strategy may have printed half a line. */
