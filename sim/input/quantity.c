@@ -36,12 +36,15 @@ int64_t tl_unit_ns(tl_span name)
 {
     static const struct {
         int64_t length_ns;
-        const char *names[10];
+        const char *names[11];
     } units[] = {
-        {1, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
+        {1, {"ns", "nsec", "nsecs", "nanosec", "nanosecs", "nanos", "nanosecond", "nanoseconds"}},
         /* The micro sign and the Greek letter look alike. */
-        {1000, {"us", "\u00b5s", "\u03bcs", "usec", "micros", "microsecond", "microseconds"}},
-        {1000000, {"ms", "msec", "millis", "millisecond", "milliseconds"}},
+        {1000,
+         {"us", "\u00b5s", "\u03bcs", "usec", "usecs", "microsec", "microsecs", "micros",
+          "microsecond", "microseconds"}},
+        {1000000,
+         {"ms", "msec", "msecs", "millisec", "millisecs", "millis", "millisecond", "milliseconds"}},
         {TL_SECOND_NS, {"s", "sec", "secs", "second", "seconds"}},
         {60 * TL_SECOND_NS, {"min", "mins", "minute", "minutes"}},
         {3600 * TL_SECOND_NS, {"h", "hr", "hour", "hours"}},

@@ -39,6 +39,8 @@ static void layouts_agree(void **state)
         "arrival_s,duration_s\n10,0.25\n11.5,1234.5\nTotal,1234.75\n",
         "arrival,duration\ns,[ms]\n10,250\n11.5,1234500\n",
         "arrival,duration\n10s,PT0.25S\n11.5s,PT20M34.5S\n",
+        "arrival_uS,Duration (milli-seconds)\n0,250\n1500000,1234500\n",
+        "{\"run\": 5}\narrival_s,duration_s\n10,0.25\n11.5,1234.5\n",
         "start_s,end_s\n10,10.25\n11.5,1246\n",
         "arrival_s,start_s,end_s\n10,20,20.25\n11.5,21,1255.5\n",
         "app,func,end_timestamp,duration\na,f,1246,1234.5\na,g,10.25,0.25\n",
@@ -80,6 +82,8 @@ static void columns_can_be_chosen(void **state)
     (void)state;
     assert_is_the_sample("When,duration,cost_ms\n10,7,250\n11.5,7,1234500\n",
                          "arrival=when:s,duration=cost");
+    assert_is_the_sample("t_mS,costMilliSec\n0,250\n1500,1234500\n", "arrival=1,duration=2");
+    assert_is_the_sample("t_s,cost_min_s\n0,0.25\n1.5,1234.5\n", "arrival=1,duration=2");
     assert_is_the_sample("x,10,0.25\ny,11.5,1234.5\n", "arrival=2:s,duration=3:s");
     assert_is_the_sample("a_s,b_s\n10,0.25\n11.5,1234.5\n", "arrival=1,duration=2");
     assert_is_the_sample("time,done,duration_s\n0,10.25,0.25\n0,1246,1234.5\n", "end=done:s");
@@ -114,6 +118,14 @@ static void bare_numbers_take_the_unit(void **state)
     assert_int_equal(named->notes->len, 0);
 }
 
+static void a_date_that_is_not_used_is_noted(void **state)
+{
+    (void)state;
+    g_autoptr(tl_workload) workload =
+        load_csv("date,time_s,duration_s\n2025-01-01,100,1\n2025-01-02,50,1\n", NULL);
+    assert_true(has_note(workload, "\"date\" is not used"));
+}
+
 static void other_cells_settle_a_doubtful_number(void **state)
 {
     (void)state;
@@ -146,6 +158,10 @@ static void ambiguity_is_an_error(void **state)
     assert_csv_refused("time,duration\n2024-01-01T00:00:00Z,1\n2024-01-01T00:00:01,1\n", NULL,
                        "line 3: time \"2024-01-01T00:00:01\" is not a date with a zone");
     assert_csv_refused("time,duration\n23:59:59,1\n00:00:01,1\n", NULL, "the next day");
+    assert_csv_refused("time,duration\n09:00:00,1\n23:59:00,1\n00:01:00,1\n", NULL,
+                       "line 4: time \"00:01:00\" may be on the next day");
+    assert_csv_refused("time,duration\n1700000000,0:00:01\n", NULL, "add --unit s");
+    assert_csv_refused("start,end\n45720.41,45720.42\n", NULL, "add --unit days");
     assert_csv_refused("time,duration_ms\n1700000000,1\n", NULL, "add --unit s");
     assert_csv_refused("time,duration\n45720.41,1s\n", NULL, "add --unit days");
     assert_csv_refused("time,duration\n0,12:30\n", NULL, "hours:minutes:seconds");
@@ -168,9 +184,12 @@ static void faults_name_their_line(void **state)
     assert_csv_refused("arrival,duration\n0,1 23\n", NULL, "is not a number");
     assert_csv_refused("start,end\n5,4\n", NULL, "line 2: end \"4\" comes before");
     assert_csv_refused("time,duration\n2023-02-29T00:00:00,1\n", NULL, "not a valid date");
+    assert_csv_refused("date,time,duration\n10:00:00,10:00:00,1\n", NULL,
+                       "line 2: date \"10:00:00\" is not a date");
     assert_csv_refused("arrival,duration,x\n0,1,\"a\n1,1,b\n2,1,\"c\"\n", NULL, "line 2: a quote");
     assert_csv_refused("arrival,duration\n0,1\n", "duration=cost", "no column \"cost\"");
     assert_csv_refused("arrival,duration\n0,1\n", "duraton=x", "unknown key \"duraton\"");
+    assert_csv_refused("arrival,duration\n0,1\n", "dates=ymd", "--columns: unknown order of dates");
 }
 
 static void limits_hold(void **state)
@@ -194,6 +213,7 @@ int run_csv_tests(void)
         cmocka_unit_test(dates_agree),
         cmocka_unit_test(columns_can_be_chosen),
         cmocka_unit_test(bare_numbers_take_the_unit),
+        cmocka_unit_test(a_date_that_is_not_used_is_noted),
         cmocka_unit_test(other_cells_settle_a_doubtful_number),
         cmocka_unit_test(ambiguity_is_an_error),
         cmocka_unit_test(faults_name_their_line),

@@ -1,4 +1,4 @@
-/* Graphs in STG and DOT. */
+/* Graphs in STG, DOT and WfFormat. */
 #include "tests/readers/loading.h"
 
 /* 1 -> {2, 3} -> 4, of 2, 3, 5 and 1 units. */
@@ -119,12 +119,20 @@ static void dot_limits_hold(void **state)
     assert_figures(workload, 2004, 2001, 2004 * US, 2001 * US);
 }
 
+static void a_workflow_needs_its_parents(void **state)
+{
+    (void)state;
+    const char *text = "{\"schemaVersion\": \"1.4\", \"workflow\": {\"tasks\": ["
+                       "{\"name\": \"a\", \"children\": [\"b\"]}, {\"name\": \"b\"}]}}";
+    assert_refused(write_text("a.json", text), NULL, "task \"a\" has \"children\"");
+}
+
 int run_graph_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stg_forms_agree), cmocka_unit_test(stg_faults_are_named),
         cmocka_unit_test(dot_forms_agree), cmocka_unit_test(dot_faults_are_named),
-        cmocka_unit_test(dot_limits_hold),
+        cmocka_unit_test(dot_limits_hold), cmocka_unit_test(a_workflow_needs_its_parents),
     };
     return cmocka_run_group_tests_name("graphs", tests, make_scratch_folder, remove_scratch_folder);
 }

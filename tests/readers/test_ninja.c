@@ -80,6 +80,19 @@ static void a_build_becomes_a_graph(void **state)
     assert_true(has_note(workload, "no default target needs"));
 }
 
+/* Version 4 logs a command whole, where later ones log its hash. */
+static void commands_that_start_alike_stay_apart(void **state)
+{
+    (void)state;
+    write_text("build.ninja", RULES "build a: make\nbuild b: make\ndefault a\n");
+    g_autofree char *flags = g_strnfill(100, 'f');
+    g_autofree char *log =
+        g_strdup_printf("# ninja log v4\n0\t9\t0\ta\t%s a\n0\t9\t0\tb\t%s b\n", flags, flags);
+    write_text(".ninja_log", log);
+    g_autoptr(tl_workload) workload = load(scratch_folder(), NULL);
+    assert_true(has_note(workload, "left out: 1 of them"));
+}
+
 static void commands_that_never_ran_pass_their_dependencies_on(void **state)
 {
     (void)state;
@@ -140,6 +153,7 @@ int run_ninja_tests(void)
 {
     const struct CMUnitTest tests[] = {
         IN_OWN_FOLDER(a_build_becomes_a_graph),
+        IN_OWN_FOLDER(commands_that_start_alike_stay_apart),
         IN_OWN_FOLDER(commands_that_never_ran_pass_their_dependencies_on),
         IN_OWN_FOLDER(a_wide_phony_target_costs_few_edges),
         IN_OWN_FOLDER(faults_are_named),

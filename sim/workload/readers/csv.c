@@ -228,6 +228,11 @@ static void add_notes(const tl_csv_trace *file)
         tl_workload_note(file->workload, "the columns read are %s; --columns chooses others",
                          used->str);
     }
+    if (tl_csv_has(file, TL_ROLE_DATE) && file->has_origin && file->origin.form == TL_FORM_NUMBER) {
+        tl_workload_note(file->workload,
+                         "the column \"%s\" is not used, as the times are not times of day",
+                         file->columns.of[TL_ROLE_DATE].name);
+    }
     if (!tl_csv_has(file, TL_ROLE_DURATION) && !tl_csv_has(file, TL_ROLE_START)) {
         tl_workload_note(file->workload,
                          "each duration is the end less the arrival, so it includes "
@@ -267,9 +272,6 @@ static bool read_csv(const tl_input *input, tl_workload *workload, GError **erro
 /* Without the suffix: a header that gives what a trace needs, or a user who names the columns. */
 static bool is_csv(const tl_input *input)
 {
-    if (input->is_folder) {
-        return false;
-    }
     if (strcmp(input->suffix, "csv") == 0 || strcmp(input->suffix, "tsv") == 0 ||
         input->columns != NULL) {
         return true;

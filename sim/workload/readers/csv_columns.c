@@ -36,6 +36,24 @@ static bool is_letter_or_digit(char letter)
     return g_ascii_isalnum(letter) || (unsigned char)letter >= 0x80;
 }
 
+/* The unit that `rest` consists of, or 0. Splitting a name into words also splits "mS" and
+ * "milli-seconds", whose second halves must not pass for seconds. "min s" is no "mins". */
+static int64_t final_unit_ns(tl_span rest)
+{
+    tl_span first;
+    tl_span_next_word(&rest, &first);
+    tl_span second;
+    tl_span_next_word(&rest, &second);
+    tl_span third;
+    if (tl_span_next_word(&rest, &third)) {
+        return 0;
+    }
+    g_autofree char *joined =
+        g_strdup_printf("%.*s%.*s", TL_SPAN_SHOWN(first), TL_SPAN_SHOWN(second));
+    int64_t unit_ns = tl_unit_ns(tl_span_of(joined));
+    return second.length == 0 || unit_ns < TL_SECOND_NS ? unit_ns : 0;
+}
+
 /* "Arrival Time (ms)", "arrivalTimeMs" and "arrival_time_in_ms" all give "arrivaltime" and 1 ms. */
 static char *plain_name(tl_span name, int64_t *unit_ns)
 {
@@ -56,13 +74,11 @@ static char *plain_name(tl_span name, int64_t *unit_ns)
     tl_span rest = {spaced->str, spaced->len};
     tl_span word;
     *unit_ns = 0;
-    while (tl_span_next_word(&rest, &word)) {
-        bool is_last = tl_span_trim(rest).length == 0;
-        if (plain->len > 0 && is_last && tl_unit_ns(word) != 0) {
-            *unit_ns = tl_unit_ns(word);
-        } else if (plain->len == 0 || !(tl_span_is(word, "in") || tl_span_is(word, "utc"))) {
+    while (*unit_ns == 0 && tl_span_next_word(&rest, &word)) {
+        if (plain->len == 0 || !(tl_span_is(word, "in") || tl_span_is(word, "utc"))) {
             g_string_append_len(plain, word.start, (gssize)word.length);
         }
+        *unit_ns = final_unit_ns(rest);
     }
     return g_string_free(plain, FALSE);
 }

@@ -33,8 +33,16 @@ static bool read_length(tl_csv_trace *file, tl_role role, int64_t *length_ns, GE
     return true;
 }
 
-/* Programs count from 1970 and spreadsheets from 1900, in units that they do not write down. Beside
- * durations that have a unit, the default one would squeeze such arrivals together. */
+/* Whether the durations are bare numbers, which may share an unknown unit with the instants. */
+static bool has_bare_durations(const tl_csv_trace *file)
+{
+    tl_span cell = tl_csv_cell_of(file, TL_ROLE_DURATION);
+    return tl_csv_has(file, TL_ROLE_DURATION) && file->columns.of[TL_ROLE_DURATION].unit_ns == 0 &&
+           tl_time_is_bare(cell) && !tl_cell_is_calendar(cell);
+}
+
+/* Programs count from 1970 and spreadsheets from 1900, in units that they do not write down. The
+ * default unit would squeeze such instants together. */
 static bool check_origin(tl_csv_trace *file, tl_role role, int64_t origin_ns, GError **error)
 {
     static const struct {
@@ -43,11 +51,8 @@ static bool check_origin(tl_csv_trace *file, tl_role role, int64_t origin_ns, GE
         const char *unit;
     } calendars[] = {{1e9, 2.2e9, "s"}, {1e12, 2.2e12, "ms"}, {36526, 51136, "days"}};
     tl_span cell = tl_csv_cell_of(file, role);
-    bool duration_has_unit = tl_csv_has(file, TL_ROLE_DURATION) &&
-                             (file->columns.of[TL_ROLE_DURATION].unit_ns != 0 ||
-                              !tl_time_is_bare(tl_csv_cell_of(file, TL_ROLE_DURATION)));
     if (!file->has_bare_numbers || file->input->unit_is_given || file->columns.is_azure ||
-        !duration_has_unit) {
+        has_bare_durations(file)) {
         return true;
     }
     double number = (double)origin_ns / file->bare_unit_ns;
@@ -74,8 +79,9 @@ static bool read_instant(tl_csv_trace *file, tl_role role, int64_t *instant_ns, 
         tl_cell_time date;
         const char *problem =
             tl_cell_parse_calendar(&file->notation, tl_csv_cell_of(file, TL_ROLE_DATE), &date);
-        if (problem != NULL) {
-            return tl_csv_refuse(file, TL_ROLE_DATE, problem, error);
+        if (problem != NULL || date.form == TL_FORM_CLOCK) {
+            return tl_csv_refuse(file, TL_ROLE_DATE, problem != NULL ? problem : "is not a date",
+                                 error);
         }
         time = (tl_cell_time){date.ns + time.ns, TL_FORM_LOCAL_DATE};
     }
@@ -99,9 +105,11 @@ static bool read_instant(tl_csv_trace *file, tl_role role, int64_t *instant_ns, 
         *instant_ns > TL_MAX_TIME_NS || *instant_ns < -TL_MAX_TIME_NS) {
         return tl_csv_refuse(file, role, "is more than 73 years from the first row", error);
     }
-    if (time.form == TL_FORM_CLOCK && *instant_ns < -TL_DAY_NS / 2) {
-        return tl_csv_refuse(file, role, "may be on the next day; add a date column", error);
+    if (time.form == TL_FORM_CLOCK && *instant_ns < file->latest_ns[role] - TL_DAY_NS / 2) {
+        return tl_csv_refuse(file, role,
+                             "may be on the next day; add a date column, or sort the rows", error);
     }
+    file->latest_ns[role] = MAX(file->latest_ns[role], *instant_ns);
     return true;
 }
 

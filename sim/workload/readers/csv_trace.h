@@ -17,8 +17,9 @@ typedef struct tl_csv_trace {
     double bare_unit_ns;
     bool has_bare_numbers;
     bool has_origin;
-    tl_cell_time origin; /* The first instant in the file. */
-    GHashTable *classes; /* A name to its index. */
+    tl_cell_time origin;                /* The first instant in the file. */
+    int64_t latest_ns[TL_ROLE_END + 1]; /* In each column of instants, from the origin. */
+    GHashTable *classes;                /* A name to its index. */
 } tl_csv_trace;
 
 static inline bool tl_csv_has(const tl_csv_trace *file, tl_role role)

@@ -2,6 +2,7 @@
 #ifndef TASKLAB_SIM_WORKLOAD_READERS_FORMATS_H
 #define TASKLAB_SIM_WORKLOAD_READERS_FORMATS_H
 
+#include "sim/input/names.h"
 #include "sim/input/text.h"
 #include "sim/workload/reader.h"
 
@@ -18,13 +19,19 @@ static inline tl_span tl_input_span(const tl_input *input)
     return (tl_span){input->text, input->length};
 }
 
+/* A suffix that names a format settles it. Only other files are known by their contents. */
+static inline bool tl_input_names_format(const tl_input *input)
+{
+    return g_strv_contains(TL_NAMES("csv", "tsv", "stg", "dot", "gv", "yaml", "yml", "json"),
+                           input->suffix);
+}
+
 /* For a file whose suffix names no format: whether one of its first lines opens with `opening`. */
 static inline bool tl_input_has_line(const tl_input *input, const char *opening)
 {
-    const char *const named[] = {"csv", "tsv", "stg", "dot", "gv", "yaml", "yml", "json", NULL};
     tl_span rest = {input->text, MIN(input->length, 4096)};
     tl_span line;
-    while (!g_strv_contains(named, input->suffix) && tl_span_next_line(&rest, &line)) {
+    while (!tl_input_names_format(input) && tl_span_next_line(&rest, &line)) {
         if (tl_span_skip(&line, opening)) {
             return true;
         }

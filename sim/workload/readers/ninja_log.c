@@ -13,7 +13,7 @@ static char *copy_path(tl_span path)
     return g_strdelimit(g_strndup(path.start, path.length), "\\", '/');
 }
 
-/* Start, end, the output's time stamp, the output, and a hash of the command. */
+/* Start, end, the output's time stamp, the output, and the command or its hash. */
 static bool add_entry(tl_span rest, tl_ninja_log *log)
 {
     tl_span fields[4];
@@ -28,8 +28,9 @@ static bool add_entry(tl_span rest, tl_ninja_log *log)
         entry.end_ms < entry.start_ms || entry.end_ms > INT32_MAX) {
         return false;
     }
-    g_autofree char *key = g_strdup_printf("%" PRId64 " %" PRId64 " %.*s", entry.start_ms,
-                                           entry.end_ms, TL_SPAN_SHOWN(rest));
+    g_autofree char *command = g_strndup(rest.start, rest.length);
+    g_autofree char *key =
+        g_strdup_printf("%" PRId64 " %" PRId64 " %s", entry.start_ms, entry.end_ms, command);
     tl_ninja_run *run = g_hash_table_lookup(log->runs, key);
     if (run == NULL) {
         run = g_memdup2(&entry, sizeof entry);

@@ -207,8 +207,8 @@ static bool read_stg(const tl_input *input, tl_workload *workload, GError **erro
 /* Without the suffix: a count, and then the entry's row of three zeros. */
 static bool is_stg(const tl_input *input)
 {
-    if (strcmp(input->suffix, "stg") == 0) {
-        return true;
+    if (tl_input_names_format(input)) {
+        return strcmp(input->suffix, "stg") == 0;
     }
     stg_file file = {.rest = tl_input_span(input)};
     int64_t count = 0;

@@ -1,4 +1,4 @@
-/* The file formats, in the order in which they are tried. */
+/* The file formats, in the order in which they are tried. Every folder goes to Ninja's. */
 #include "sim/workload/readers/formats.h"
 
 const tl_reader *const tl_readers[] = {

@@ -141,6 +141,21 @@ static bool check_executions(const reading *state, const json_t *executions, GEr
     return true;
 }
 
+/* A file that lists only children would be read as independent tasks. */
+static bool check_no_children(const reading *state, const json_t *tasks, GError **error)
+{
+    for (size_t index = 0; index < json_array_size(tasks); index++) {
+        const json_t *task = json_array_get(tasks, index);
+        if (json_array_size(json_object_get(task, "children")) > 0) {
+            return tl_workload_fail(error,
+                                    "task \"%s\" has \"children\", but no task has "
+                                    "\"parents\", which give the dependencies",
+                                    key_of(state, task, index, NULL));
+        }
+    }
+    return true;
+}
+
 static bool has_run_times(const layout *shape, const json_t *executions)
 {
     for (size_t index = 0; index < json_array_size(executions); index++) {
@@ -190,7 +205,8 @@ static bool read_workflow(const json_t *root, const tl_input *input, tl_workload
                          state.untimed);
     }
     return is_read && check_executions(&state, executions, error) &&
-           tl_builder_finish(builder, error);
+           tl_builder_finish(builder, error) &&
+           (workload->table.edges > 0 || check_no_children(&state, tasks, error));
 }
 
 static bool read_wfformat(const tl_input *input, tl_workload *workload, GError **error)
@@ -205,19 +221,16 @@ static bool read_wfformat(const tl_input *input, tl_workload *workload, GError *
     return read_workflow(root, input, workload, error);
 }
 
-static bool recognises_wfformat(const tl_input *input)
+static bool is_wfformat(const tl_input *input)
 {
-    size_t first = 0;
-    while (first < input->length && g_ascii_isspace(input->text[first])) {
-        first++;
-    }
-    return !input->is_folder && (strcmp(input->suffix, "json") == 0 ||
-                                 (first < input->length && input->text[first] == '{'));
+    tl_span text = tl_span_trim(tl_input_span(input));
+    return tl_input_names_format(input) ? strcmp(input->suffix, "json") == 0
+                                        : tl_span_skip(&text, "{");
 }
 
 const tl_reader tl_wfformat_reader = {
     .name = "wfformat",
     .summary = "a WfCommons workflow in JSON, versions 1.0 to 1.5",
-    .recognises = recognises_wfformat,
+    .recognises = is_wfformat,
     .read = read_wfformat,
 };
