@@ -15,7 +15,8 @@
 #define TL_MAX_SPEED_PERCENT 1000
 
 /* A "core" is whatever runs one thread, as the operating system counts them: with SMT, several
- * cores in a row are siblings, and share one physical core. A field that is 0 has no effect. */
+ * cores in a row are siblings, and share one physical core. A field that is 0 has no effect, but
+ * the time slice must outlast a context switch. */
 typedef struct tl_machine {
     const char *name;
     const char *summary;

@@ -11,6 +11,7 @@ machine_lib = static_library(
   'topology.c',
   context_sources,
   c_args: strict_args + simulated_args,
+  pic: false,
   include_directories: [root_include, runtime_include],
 )
 

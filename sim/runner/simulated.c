@@ -73,6 +73,11 @@ bool tl_run_prepare_host(tl_run_state *run, GError **error)
             return false;
         }
     }
+    if (machine.time_slice_ns <= machine.context_switch_ns) {
+        return tl_workload_fail(
+            error, "the profile's time_slice_ns must be longer than its "
+                   "context_switch_ns, or threads that share a core would only switch");
+    }
     machine.cores = run->spec.cores > 0 ? run->spec.cores : machine.cores;
     machine.player_ns = run->spec.mirror ? machine.player_ns : 0;
     run->cores = machine.cores;

@@ -181,6 +181,7 @@ static void bad_input_is_one_line_and_status_two(void **state)
     assert_play_fails("'workload':'fib','threads':4,'max_threads':2", 2, "4 threads");
     assert_play_fails("'workload':'fib','machine':'cray'", 2, "unknown machine \"cray\"");
     assert_play_fails("'workload':'fib','profile':{'speed':1}", 2, "unknown key \"speed\"");
+    assert_play_fails("'workload':'fib','profile':{'time_slice_ns':0}", 2, "time_slice_ns must");
     assert_play_fails("'workload':'fib','settings':'queue.nothing=1'", 2, "\"queue.nothing=1\"");
     assert_play_fails("'workload':'fib','play':'loudly'", 2, "nodes, futures, permits");
     assert_play_fails("'workload':'fib','trace':'absent/t.json'", 2, "cannot write the trace");
