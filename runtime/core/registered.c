@@ -291,7 +291,8 @@ static void stop_requests(tl_runtime *runtime, enum tl__phase phase)
 
 static bool requests_are_stuck(tl_runtime *runtime)
 {
-    return tl__judge_dependencies(runtime) == TL__HOPELESS;
+    /* A discard that has begun is about to end them. */
+    return !tl__is_discarding(runtime) && tl__judge_dependencies(runtime) == TL__HOPELESS;
 }
 
 static bool requests_await_tick(tl_runtime *runtime)
