@@ -1,5 +1,3 @@
-subdir('report')
-
 # The kinds of runner that the command can link. A strategy's source is compiled with
 # `compile_flags`, and linked with `link_flags` to `libraries`, one of which holds main().
 
@@ -76,6 +74,7 @@ if (
 endif
 
 subdir('experiment')
+subdir('report')
 subdir('speed')
 subdir('tune')
 subdir('calibrate')

@@ -2,7 +2,6 @@
 #include "bench/speed/speed.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "bench/cli/command.h"
 #include "bench/experiment/files.h"
@@ -16,37 +15,18 @@ enum {
 static gboolean with_peers;
 static gboolean is_thorough;
 
-/* The flags that only this command has. */
 static const tl_key own_keys[] = {
-    {"shapes", 0, TL_KEY_TEXT, true, NULL, NULL, 0, 0},
-    {"repeats", 0, TL_KEY_INTEGER, false, NULL, NULL, 1, 1000},
-    {"scale", 0, TL_KEY_REAL, false, NULL, NULL, 1e-4, BENCH_MAX_SCALE},
-    {"workers", 0, TL_KEY_INTEGER, false, NULL, NULL, 1, BENCH_MAX_WORKERS},
+    {"shapes", 0, TL_KEY_TEXT, true, "NAME,...", "Shapes, or groups of them (default: all)", 0, 0},
+    {"repeats", 0, TL_KEY_INTEGER, false, "N", "Rounds (default: 6)", 1, 1000},
+    {"scale", 0, TL_KEY_REAL, false, "X", "Multiplies every shape's size", 1e-4, BENCH_MAX_SCALE},
+    {"workers", 0, TL_KEY_INTEGER, false, "N",
+     "Of tasklab (default: the better of the cores and one fewer)", 1, BENCH_MAX_WORKERS},
+    {0},
 };
-
-static gboolean take_own_flag(const char *flag, const char *value, void *definition, GError **error)
-{
-    const tl_key *key = own_keys;
-    while (strcmp(key->name, flag + strlen("--")) != 0) {
-        key++;
-    }
-    bool is_taken = tl_definition_add(definition, key, value, error);
-    g_prefix_error(error, "%s: ", flag);
-    return is_taken;
-}
-
-#define OWN_FLAG(name, help, placeholder)                                                          \
-    {                                                                                              \
-        name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_own_flag, help, placeholder   \
-    }
 
 static const GOptionEntry options[] = {
     {"peers", 0, 0, G_OPTION_ARG_NONE, &with_peers, "Run other libraries too, and compare", NULL},
     {"thorough", 0, 0, G_OPTION_ARG_NONE, &is_thorough, "Run every variant in every round", NULL},
-    OWN_FLAG("shapes", "Shapes, or groups of them (default: all)", "NAME,..."),
-    OWN_FLAG("repeats", "Rounds (default: 6)", "N"),
-    OWN_FLAG("scale", "Multiplies every shape's size", "X"),
-    OWN_FLAG("workers", "Of tasklab (default: the better of the cores and one fewer)", "N"),
     G_OPTION_ENTRY_NULL,
 };
 
@@ -76,34 +56,28 @@ static bool is_chosen(const tl_bench_shape *shape, const json_t *names)
     return names == NULL || tl_json_contains(names, name) || tl_json_contains(names, group);
 }
 
-static bool read_flags(tl_bench *bench, GError **error)
+static bool read_flags(const tl_invocation *invocation, tl_bench *bench, GError **error)
 {
-    const json_t *definition = bench->definition;
-    const json_t *cores = json_object_get(definition, "cores");
-    const json_t *scale = json_object_get(definition, "scale");
-    unsigned repeats = (unsigned)tl_json_integer(definition, "repeats");
+    const json_t *scale = json_object_get(invocation->own, "scale");
     bench->with_peers = with_peers;
     bench->is_thorough = is_thorough;
-    bench->repeats = repeats != 0 ? repeats : TL_FULL_ROUNDS;
+    bench->repeats = tl_own_count(invocation, "repeats", TL_FULL_ROUNDS);
     bench->scale = scale != NULL ? json_number_value(scale) : 1;
-    bench->workers = (unsigned)tl_json_integer(definition, "workers");
-    bench->cpus = cores != NULL ? (unsigned)json_integer_value(json_array_get(cores, 0))
-                                : MIN((unsigned)DEFAULT_CPUS, tl_cores_here());
-    if (json_array_size(cores) > 1 || bench->cpus > tl_cores_here()) {
-        return tl_refuse(error, "--cores takes one number, at most the %u that are here",
-                         tl_cores_here());
-    }
+    bench->workers = tl_own_count(invocation, "workers", 0);
+    bench->cpus = MIN((unsigned)DEFAULT_CPUS, tl_cores_here());
     tl_runner runner = {0};
     g_autofree char *settings = NULL;
-    return check_shape_names(json_object_get(definition, "shapes"), error) &&
+    return tl_take_cores(invocation, &bench->cpus, error) &&
+           tl_check_cores_fit(bench->cpus, error) &&
+           check_shape_names(json_object_get(invocation->own, "shapes"), error) &&
            tl_choose_runner(bench->definition, &runner, &settings, error);
 }
 
 /* All linking comes first, so that a strategy that does not compile wastes no time. */
-static bool run_races(const tl_bench *bench, GPtrArray *races, GError **error)
+static bool run_races(const tl_bench *bench, const json_t *names, GPtrArray *races, GError **error)
 {
     for (const tl_bench_shape *shape = tl_bench_shapes; shape->name != NULL; shape++) {
-        if (is_chosen(shape, json_object_get(bench->definition, "shapes"))) {
+        if (is_chosen(shape, names)) {
             tl_race *race = tl_race_new(bench, shape, error);
             if (race == NULL) {
                 return false;
@@ -168,8 +142,9 @@ static bool benchmark(tl_invocation *invocation, GError **error)
     tl_bench bench = {.definition = invocation->definition,
                       .command_line = invocation->command_line,
                       .offers = offers};
-    return read_flags(&bench, error) && tl_bench_find_programs(&bench, error) &&
-           tl_make_folder(folder, error) && run_races(&bench, races, error) &&
+    return read_flags(invocation, &bench, error) && tl_bench_find_programs(&bench, error) &&
+           tl_make_folder(folder, error) &&
+           run_races(&bench, json_object_get(invocation->own, "shapes"), races, error) &&
            present(invocation, &bench, races, folder, error);
 }
 
@@ -190,6 +165,7 @@ const tl_command tl_bench_command = {
                "Example: tasklab bench --peers --shapes fib,flat --queue steal",
     .keys = TL_KEYS_STRATEGIES | TL_KEYS_ALLOCATOR | TL_KEYS_CORES | TL_KEYS_LIMITS,
     .flags = TL_FLAG_OUT,
+    .own_keys = own_keys,
     .options = options,
     .run = benchmark,
 };

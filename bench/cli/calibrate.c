@@ -7,18 +7,17 @@
 #include "bench/cli/command.h"
 #include "bench/experiment/files.h"
 
-enum {
-    MOST_ROUNDS = 1000
-};
-
 static char *out;
-static int rounds = TL_CALIBRATION_ROUNDS;
+
+static const tl_key own_keys[] = {
+    {"rounds", 0, TL_KEY_INTEGER, false, "N",
+     "How often to take each figure (default: " G_STRINGIFY(TL_CALIBRATION_ROUNDS) ")", 1, 1000},
+    {0},
+};
 
 static const GOptionEntry options[] = {
     {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "Write the profile there, besides showing it",
      "FILE"},
-    {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds,
-     "How often to take each figure (default: " G_STRINGIFY(TL_CALIBRATION_ROUNDS) ")", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -36,13 +35,11 @@ static bool check_out(GError **error)
 
 static bool calibrate(tl_invocation *invocation, GError **error)
 {
-    if (rounds < 1 || rounds > MOST_ROUNDS) {
-        return tl_refuse(error, "--rounds: %d is not from 1 to %d", rounds, MOST_ROUNDS);
-    }
     if (out != NULL && !check_out(error)) {
         return false;
     }
-    json_auto_t *calibration = tl_calibrate((unsigned)rounds, error);
+    json_auto_t *calibration =
+        tl_calibrate(tl_own_count(invocation, "rounds", TL_CALIBRATION_ROUNDS), error);
     if (calibration == NULL) {
         return false;
     }
@@ -66,6 +63,7 @@ const tl_command tl_calibrate_command = {
     .details = "It takes under half a minute, and wants the machine to itself.\n\n"
                "Example: tasklab calibrate --out here.yaml\n"
                "         tasklab sim fib:n=25 --machine here.yaml --cores 64",
+    .own_keys = own_keys,
     .options = options,
     .run = calibrate,
 };

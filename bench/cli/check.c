@@ -10,39 +10,26 @@
 #include "sim/check/counts.h"
 
 static struct {
-    char *interleavings;
     char *scenario;
     char *replay;
-    char *steps;
 } flags;
 
+static const tl_key own_keys[] = {
+    {"interleavings", 0, TL_KEY_INTEGER, false, "N",
+     "How many distinct ones to try (default: " G_STRINGIFY(TL_DEFAULT_INTERLEAVINGS) ")", 1,
+     TL_MOST_INTERLEAVINGS},
+    {"steps", 0, TL_KEY_INTEGER, false, "N", "Show all of a fault's last N steps", 1, G_MAXINT},
+    {0},
+};
+
 static const GOptionEntry options[] = {
-    {"interleavings", 0, 0, G_OPTION_ARG_FILENAME, &flags.interleavings,
-     "How many distinct ones to try (default: " G_STRINGIFY(TL_DEFAULT_INTERLEAVINGS) ")", "N"},
     {"scenario", 0, 0, G_OPTION_ARG_FILENAME, &flags.scenario, "Search this one only", "NAME"},
     {"replay", 0, 0, G_OPTION_ARG_FILENAME, &flags.replay, "Run again what a report names",
      "SCENARIO:RUN"},
-    {"steps", 0, 0, G_OPTION_ARG_FILENAME, &flags.steps, "Show all of a fault's last N steps", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
 /* ---- The request ---- */
-
-static bool add_number(json_t *request, const char *name, const char *text, gint64 least,
-                       gint64 most, GError **error)
-{
-    gint64 number = 0;
-    if (text == NULL) {
-        return true;
-    }
-    if (!g_ascii_string_to_signed(text, 10, least, most, &number, NULL)) {
-        return tl_refuse(error,
-                         "--%s: \"%.80s\" is not a whole number from %" G_GINT64_FORMAT
-                         " to %" G_GINT64_FORMAT,
-                         name, text, least, most);
-    }
-    return json_object_set_new(request, name, json_integer(number)) == 0;
-}
 
 static bool add_scenario(json_t *request, const char *name, GError **error)
 {
@@ -55,28 +42,28 @@ static bool add_replay(json_t *request, GError **error)
     if (flags.replay == NULL) {
         return true;
     }
-    if (flags.scenario != NULL || flags.interleavings != NULL) {
+    if (flags.scenario != NULL || json_object_get(request, "interleavings") != NULL) {
         return tl_refuse(error, "--replay makes one run, so it takes no --%s",
                          flags.scenario != NULL ? "scenario" : "interleavings");
     }
     g_auto(GStrv) parts = g_strsplit(flags.replay, ":", 2);
-    if (g_strv_length(parts) != 2) {
+    gint64 run = 0;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_signed(parts[1], 10, 0, G_MAXINT64, &run, NULL)) {
         return tl_refuse(error, "--replay: \"%.80s\" is not SCENARIO:RUN", flags.replay);
     }
-    return add_scenario(request, parts[0], error) &&
-           add_number(request, "replay", parts[1], 0, G_MAXINT64, error);
+    json_object_set_new(request, "replay", json_integer(run));
+    return add_scenario(request, parts[0], error);
 }
 
-static bool fill_request(json_t *request, const json_t *definition, GError **error)
+static bool fill_request(json_t *request, const tl_invocation *invocation, GError **error)
 {
-    json_t *seed = json_object_get(definition, "seed");
+    json_object_update(request, invocation->own);
+    json_t *seed = json_object_get(invocation->definition, "seed");
     if (seed != NULL) {
         json_object_set(request, "seed", seed);
     }
-    return add_number(request, "interleavings", flags.interleavings, 1, TL_MOST_INTERLEAVINGS,
-                      error) &&
-           add_number(request, "steps", flags.steps, 1, G_MAXINT, error) &&
-           add_scenario(request, flags.scenario, error) && add_replay(request, error);
+    return add_scenario(request, flags.scenario, error) && add_replay(request, error);
 }
 
 /* ---- The runner ---- */
@@ -199,13 +186,13 @@ static void print_pass(const json_t *reply)
            count == 1 ? "interleaving" : "distinct interleavings");
 }
 
-static void print_fault(const json_t *reply)
+static void print_fault(const json_t *reply, bool has_chosen_steps)
 {
     printf("%s: %s\n", tl_json_text(reply, "fault"), tl_json_text(reply, "message"));
     printf("in the scenario \"%s\", after %" G_GINT64_FORMAT " steps (simulated)\n\n",
            tl_json_text(reply, "scenario"), tl_json_integer(reply, "length"));
     tl_steps_print(json_object_get(reply, "steps"), json_object_get(reply, "threads"));
-    printf("\nTo replay it%s:\n  %s\n", flags.steps == NULL ? " (add --steps 100 to see more)" : "",
+    printf("\nTo replay it%s:\n  %s\n", has_chosen_steps ? "" : " (add --steps 100 to see more)",
            tl_json_text(reply, "replay"));
 }
 
@@ -219,7 +206,7 @@ static void report(tl_invocation *invocation, const json_t *reply)
     } else if (has_passed) {
         print_pass(reply);
     } else if (json_object_get(reply, "replay") != NULL) {
-        print_fault(reply);
+        print_fault(reply, json_object_get(invocation->own, "steps") != NULL);
     } else {
         printf("%s: %s\n", verdict, tl_json_text(reply, "message"));
     }
@@ -228,19 +215,14 @@ static void report(tl_invocation *invocation, const json_t *reply)
 static bool check(tl_invocation *invocation, GError **error)
 {
     json_auto_t *request = json_object();
-    json_auto_t *reply = fill_request(request, invocation->definition, error)
-                             ? search(invocation, request, error)
-                             : NULL;
+    json_auto_t *reply =
+        fill_request(request, invocation, error) ? search(invocation, request, error) : NULL;
     if (reply != NULL) {
         report(invocation, reply);
     } else if (invocation->json && g_error_matches(*error, TL_FAILURE, TL_FAILURE_COMPILE)) {
         json_auto_t *refusal = without_search("compile-error", (*error)->message);
         tl_print_json(refusal);
     }
-    g_free(flags.interleavings);
-    g_free(flags.scenario);
-    g_free(flags.replay);
-    g_free(flags.steps);
     return reply != NULL;
 }
 
@@ -250,6 +232,7 @@ const tl_command tl_check_command = {
     .summary = "Search interleavings for races, lost tasks and deadlocks",
     .details = "Example: tasklab check --queue ./my_queue.c",
     .keys = TL_KEYS_STRATEGIES | TL_KEYS_SEED | TL_KEYS_LIMITS,
+    .own_keys = own_keys,
     .options = options,
     .run = check,
 };

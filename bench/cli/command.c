@@ -7,37 +7,47 @@
 #include "bench/experiment/catalogue.h"
 #include "bench/experiment/kit.h"
 
-static const tl_key jobs_key = {"jobs", 0, TL_KEY_INTEGER, false, NULL, NULL, 1, 4096};
+static const tl_key jobs_key = {"jobs", 0,   TL_KEY_INTEGER,
+                                false,  "N", "Processes at once (default: one for each core)",
+                                1,      4096};
 
-static const tl_key *find_key(const char *name)
+/* NULL if the table, which may itself be NULL, has no such key. */
+static const tl_key *find_key(const tl_key *keys, const char *name)
 {
-    for (const tl_key *key = tl_keys; key->name != NULL; key++) {
+    for (const tl_key *key = keys; key != NULL && key->name != NULL; key++) {
         if (strcmp(key->name, name) == 0) {
             return key;
         }
     }
-    return &jobs_key;
-}
-
-static gboolean take_flag(const char *flag, const char *value, void *definition, GError **error)
-{
-    g_autofree char *name = g_strdelimit(g_strdup(flag + strlen("--")), "-", '_');
-    if (!tl_definition_add(definition, find_key(name), value != NULL ? value : "", error)) {
-        g_prefix_error(error, "%s: ", flag);
-        return FALSE;
-    }
-    return TRUE;
+    return NULL;
 }
 
 bool tl_take_workloads(tl_invocation *invocation, GError **error)
 {
     for (char **operand = invocation->operands; *operand != NULL; operand++) {
-        if (!tl_definition_add(invocation->definition, find_key("workloads"), *operand, error)) {
+        if (!tl_definition_add(invocation->definition, find_key(tl_keys, "workloads"), *operand,
+                               error)) {
             g_prefix_error(error, "workload: ");
             return false;
         }
     }
     return true;
+}
+
+unsigned tl_own_count(const tl_invocation *invocation, const char *name, unsigned fallback)
+{
+    const json_t *count = json_object_get(invocation->own, name);
+    return count != NULL ? (unsigned)json_integer_value(count) : fallback;
+}
+
+bool tl_take_cores(const tl_invocation *invocation, unsigned *cores, GError **error)
+{
+    const json_t *list = json_object_get(invocation->definition, "cores");
+    if (list != NULL) {
+        *cores = (unsigned)json_integer_value(json_array_get(list, 0));
+    }
+    return json_array_size(list) <= 1 ||
+           tl_refuse(error, "--cores takes one number here, and no list");
 }
 
 void tl_print_json(const json_t *object)
@@ -47,12 +57,29 @@ void tl_print_json(const json_t *object)
 }
 
 typedef struct parser {
+    const tl_command *command;
+    tl_invocation *invocation;
     GArray *entries; /* Of GOptionEntry, with a cleared one at the end. */
     GStringChunk *names;
     gboolean json;
     char *trace;
     char *out;
 } parser;
+
+static gboolean take_flag(const char *flag, const char *value, void *argument, GError **error)
+{
+    const parser *flags = argument;
+    g_autofree char *name = g_strdelimit(g_strdup(flag + strlen("--")), "-", '_');
+    const tl_key *own =
+        strcmp(name, jobs_key.name) == 0 ? &jobs_key : find_key(flags->command->own_keys, name);
+    json_t *values = own != NULL ? flags->invocation->own : flags->invocation->definition;
+    const tl_key *key = own != NULL ? own : find_key(tl_keys, name);
+    if (!tl_definition_add(values, key, value != NULL ? value : "", error)) {
+        g_prefix_error(error, "%s: ", flag);
+        return FALSE;
+    }
+    return TRUE;
+}
 
 static void add_entry(parser *flags, const char *name, int options, GOptionArg type, void *target,
                       const char *help, const char *placeholder)
@@ -62,10 +89,21 @@ static void add_entry(parser *flags, const char *name, int options, GOptionArg t
     g_array_append_val(flags->entries, entry);
 }
 
-static void add_entries(parser *flags, const tl_command *command)
+static void add_key(parser *flags, const tl_key *key)
 {
+    add_entry(flags, key->name,
+              key->type == TL_KEY_SWITCH ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME,
+              G_OPTION_ARG_CALLBACK, take_flag, key->help, key->placeholder);
+}
+
+static void add_entries(parser *flags)
+{
+    const tl_command *command = flags->command;
     for (const GOptionEntry *own = command->options; own != NULL && own->long_name != NULL; own++) {
         g_array_append_vals(flags->entries, own, 1);
+    }
+    for (const tl_key *key = command->own_keys; key != NULL && key->name != NULL; key++) {
+        add_key(flags, key);
     }
     if (command->flags & TL_FLAG_OUT) {
         add_entry(flags, "out", 0, G_OPTION_ARG_FILENAME, &flags->out,
@@ -73,14 +111,11 @@ static void add_entries(parser *flags, const tl_command *command)
     }
     for (const tl_key *key = tl_keys; key->name != NULL; key++) {
         if (command->keys & key->group) {
-            add_entry(flags, key->name,
-                      key->type == TL_KEY_SWITCH ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME,
-                      G_OPTION_ARG_CALLBACK, take_flag, key->help, key->placeholder);
+            add_key(flags, key);
         }
     }
     if (command->flags & TL_FLAG_JOBS) {
-        add_entry(flags, "jobs", G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_flag,
-                  "Processes at once (default: one for each core)", "N");
+        add_key(flags, &jobs_key);
     }
     if (command->flags & TL_FLAG_TRACE) {
         add_entry(flags, "trace", 0, G_OPTION_ARG_FILENAME, &flags->trace,
@@ -122,7 +157,7 @@ static char **end_of_flags(char **arguments)
 
 static bool asks_for_help(char **arguments)
 {
-    for (char **end = end_of_flags(arguments); arguments < end; arguments++) {
+    for (; *arguments != NULL; arguments++) {
         if (g_strv_contains(TL_NAMES("--help", "-h"), *arguments)) {
             return true;
         }
@@ -130,14 +165,14 @@ static bool asks_for_help(char **arguments)
     return false;
 }
 
-static bool parse(parser *flags, const tl_command *command, json_t *definition, char ***arguments,
-                  GError **error)
+static bool parse(parser *flags, char ***arguments, GError **error)
 {
+    const tl_command *command = flags->command;
     g_autofree char *program = g_strconcat("tasklab ", command->name, NULL);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
-    GOptionGroup *group = g_option_group_new(command->name, "", "", definition, NULL);
-    add_entries(flags, command);
+    GOptionGroup *group = g_option_group_new(command->name, "", "", flags, NULL);
+    add_entries(flags);
     g_option_group_add_entries(group, &g_array_index(flags->entries, GOptionEntry, 0));
     g_option_context_set_main_group(context, group);
     g_option_context_set_summary(context, command->summary);
@@ -175,6 +210,16 @@ static char *quote_command_line(char **arguments)
     return g_string_free(line, FALSE);
 }
 
+static char **join_operands(char **plain, char **verbatim)
+{
+    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+    g_strv_builder_addv(operands, (const char **)plain);
+    if (verbatim != NULL) {
+        g_strv_builder_addv(operands, (const char **)verbatim);
+    }
+    return g_strv_builder_end(operands);
+}
+
 static bool check_operands(const tl_command *command, const tl_invocation *invocation,
                            GError **error)
 {
@@ -197,22 +242,29 @@ enum tl_exit tl_command_run(const tl_command *command, char **arguments)
     g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     g_autoptr(GStringChunk) names = g_string_chunk_new(512);
     g_autofree char *command_line = quote_command_line(arguments);
-    g_auto(GStrv) words = g_strdupv(arguments);
+    /* GLib is given only what comes before a "--", since it would leave that among the operands. */
+    char **separator = end_of_flags(arguments);
+    char **verbatim = *separator != NULL ? separator + 1 : NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char **argument = arguments; argument < separator; argument++) {
+        g_strv_builder_add(builder, *argument);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(builder);
     json_auto_t *definition = json_object();
-    parser flags = {.entries = entries, .names = names};
-    tl_invocation invocation = {.definition = definition, .command_line = command_line};
+    json_auto_t *own = json_object();
+    tl_invocation invocation = {
+        .verbatim = verbatim, .definition = definition, .own = own, .command_line = command_line};
+    parser flags = {
+        .command = command, .invocation = &invocation, .entries = entries, .names = names};
 
-    if (parse(&flags, command, definition, &words, &error)) {
-        /* GLib leaves in the "--" that comes before an operand with a dash. */
-        invocation.operands = words + 1 + (g_strcmp0(words[1], "--") == 0);
-        invocation.operand_count = g_strv_length(invocation.operands);
-        char **separator = end_of_flags(arguments);
-        invocation.verbatim = *separator != NULL ? separator + 1 : NULL;
+    if (parse(&flags, &words, &error)) {
+        g_auto(GStrv) operands = join_operands(words + 1, verbatim);
+        invocation.operands = operands;
+        invocation.operand_count = g_strv_length(operands);
         invocation.json = flags.json;
         invocation.trace = flags.trace;
         invocation.out = flags.out;
-        invocation.jobs = (unsigned)tl_json_integer(definition, jobs_key.name);
-        json_object_del(definition, jobs_key.name);
+        invocation.jobs = tl_own_count(&invocation, jobs_key.name, 0);
         if (check_operands(command, &invocation, &error) && tl_kit_open(&error)) {
             command->run(&invocation, &error);
         }

@@ -21,6 +21,7 @@ typedef struct tl_invocation {
     unsigned operand_count;
     char **verbatim;    /* Those that follow "--", or NULL if there is none. */
     json_t *definition; /* The shared flags that were given; see definition.h. */
+    json_t *own;        /* The same for the command's `own_keys`. */
     bool json;
     unsigned jobs; /* 0 if not given. */
     const char *trace;
@@ -38,7 +39,9 @@ typedef struct tl_command {
     unsigned most_operands;
     unsigned keys;  /* A set of tl_key_group. */
     unsigned flags; /* A set of tl_flag. */
-    /* Its own flags, or NULL. Take text as G_OPTION_ARG_FILENAME, which no locale converts. */
+    /* Its own flags; either may be NULL. Counts and lists are keys, which are checked as the shared
+     * ones are. An option takes text as G_OPTION_ARG_FILENAME, which no locale converts. */
+    const tl_key *own_keys;
     const GOptionEntry *options;
     bool (*run)(tl_invocation *invocation, GError **error);
 } tl_command;
@@ -65,6 +68,12 @@ enum tl_exit tl_command_run(const tl_command *command, char **arguments);
 
 /* Adds the operands to the definition as its workloads. */
 bool tl_take_workloads(tl_invocation *invocation, GError **error);
+
+/* The value of one of the command's own integer keys, or the fallback if it was not given. */
+unsigned tl_own_count(const tl_invocation *invocation, const char *name, unsigned fallback);
+
+/* For a command that takes no list of cores. Leaves *cores alone if --cores was not given. */
+bool tl_take_cores(const tl_invocation *invocation, unsigned *cores, GError **error);
 
 /* Quoted for a shell if it needs that. The caller frees it. */
 char *tl_shell_word(const char *text);

@@ -93,9 +93,11 @@ static bool create(tl_invocation *invocation, GError **error)
                                         tl_slot_names[slot], "from", module->name);
         tl_print_json(object);
     } else {
-        printf("Wrote %s, a copy of %s. Change it, then:\n  tasklab compare --%s %s,%s%s\n", shown,
-               module->name, tl_slot_names[slot], module->name, strchr(path, '/') ? "" : "./",
-               shown);
+        g_autofree char *rivals =
+            g_strconcat(module->name, strchr(path, '/') ? "," : ",./", shown, NULL);
+        g_autofree char *word = tl_shell_word(rivals);
+        printf("Wrote %s, a copy of %s. Change it, then:\n  tasklab compare --%s %s\n", shown,
+               module->name, tl_slot_names[slot], word);
     }
     return true;
 }

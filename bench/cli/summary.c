@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "bench/cli/schedule.h"
+#include "bench/report/names.h"
 #include "bench/report/units.h"
 
 #define HEADING "%-18s"
@@ -25,7 +26,8 @@ static void print_setup(const tl_configuration *configuration, const json_t *res
     if (tl_is_measured(configuration)) {
         printf("Measured on this machine");
     } else {
-        printf("Simulated on %s", configuration->target->name);
+        g_autofree char *machine = tl_name_printable(configuration->target->name);
+        printf("Simulated on %s", machine);
         if (strcmp(tl_json_text(result, "costs"), "none") != 0) {
             printf(" (%s costs)", tl_json_text(result, "costs"));
         }
@@ -34,8 +36,9 @@ static void print_setup(const tl_configuration *configuration, const json_t *res
            configuration->cores == 1 ? "" : "s", configuration->threads,
            configuration->threads == 1 ? "" : "s", tl_json_integer(result, "seed"));
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        const tl_module *module = configuration->runner.combination.modules[slot];
-        printf("%s%s %s", slot > 0 ? ", " : "", tl_slot_names[slot], module->name);
+        g_autofree char *name =
+            tl_name_printable(configuration->runner.combination.modules[slot]->name);
+        printf("%s%s %s", slot > 0 ? ", " : "", tl_slot_names[slot], name);
     }
     if (configuration->runner.allocator != NULL) {
         printf(", allocator %s", configuration->runner.allocator);
@@ -82,11 +85,11 @@ static void print_totals(const tl_configuration *configuration, const json_t *re
 
 static void print_latency(const char *name, const json_t *latency)
 {
-    printf("%-17s", name);
+    /* printf counts bytes, of which a letter or a micro sign may have several. */
+    printf("%s%*s", name, MAX(17 - (int)tl_name_width(name), 0), "");
     for (const char *const *key = TL_NAMES("mean", "p50", "p99", "p999", "max"); *key; key++) {
         tl_quantity time = time_of(latency, *key);
-        /* printf counts bytes, and a micro sign is two. */
-        printf("%*s%s", 11 - (int)g_utf8_strlen(time.text, -1), "", time.text);
+        printf("%*s%s", 11 - (int)tl_name_width(time.text), "", time.text);
     }
     putchar('\n');
 }
@@ -99,8 +102,9 @@ static void print_latencies(const json_t *result)
     for (size_t index = 0; json_array_size(classes) > 1 && index < json_array_size(classes);
          index++) {
         const json_t *class = json_array_get(classes, index);
-        g_autofree char *name = g_strconcat("  ", tl_json_text(class, "name"), NULL);
-        print_latency(g_strdelimit(name, "\n\r\t\033", ' '), json_object_get(class, "wait_ns"));
+        g_autofree char *name = tl_name_printable(tl_json_text(class, "name"));
+        g_autofree char *indented = g_strconcat("  ", name, NULL);
+        print_latency(indented, json_object_get(class, "wait_ns"));
     }
     print_latency("response", json_object_get(result, "response_ns"));
     if (json_object_get(result, "arrival_lag_ns") != NULL) {

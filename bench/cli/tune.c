@@ -1,6 +1,5 @@
 /* tasklab tune: the pool size for a workload, from the simulator, or for any program. */
 #include <stdio.h>
-#include <string.h>
 
 #include <tasklab/runtime.h>
 
@@ -13,17 +12,21 @@
 #include "bench/tune/program.h"
 
 enum {
-    MOST_REPEATS = 1000,
     PROGRAM_THREADS_PER_CORE = 32, /* Its threads may be whole processes, as those of make are. */
 };
 
 static char *goal_text;
 static gboolean least_cpu;
 static double tolerance = TL_GOAL_TOLERANCE;
-static int repeats = TL_TUNE_REPEATS;
 static gboolean native;
 static char *maximise;
 static char *minimise;
+
+static const tl_key own_keys[] = {
+    {"repeats", 0, TL_KEY_INTEGER, false, "N",
+     "Runs of a size (default: " G_STRINGIFY(TL_TUNE_REPEATS) ")", 1, 1000},
+    {0},
+};
 
 static const GOptionEntry options[] = {
     {"goal", 0, 0, G_OPTION_ARG_FILENAME, &goal_text,
@@ -32,8 +35,6 @@ static const GOptionEntry options[] = {
      "Choose the least CPU time that meets the goal", NULL},
     {"tolerance", 0, 0, G_OPTION_ARG_DOUBLE, &tolerance,
      "How far a size may trail the best (default: " G_STRINGIFY(TL_GOAL_TOLERANCE) ")", "SHARE"},
-    {"repeats", 0, 0, G_OPTION_ARG_INT, &repeats,
-     "Runs of a size (default: " G_STRINGIFY(TL_TUNE_REPEATS) ")", "N"},
     {"native", 0, 0, G_OPTION_ARG_NONE, &native, "Confirm the choice on real threads", NULL},
     {"maximise", 0, 0, G_OPTION_ARG_FILENAME, &maximise,
      "Score a command by the number that it prints after this", "REGEX"},
@@ -55,6 +56,11 @@ static void clear_limits(limits *sizes)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(limits, clear_limits)
+
+static unsigned repeats_of(const tl_invocation *invocation)
+{
+    return tl_own_count(invocation, "repeats", TL_TUNE_REPEATS);
+}
 
 static unsigned take_number(json_t *definition, const char *key, unsigned fallback)
 {
@@ -94,9 +100,6 @@ static bool read_goal(const tl_measure *measures, tl_goal *goal, GError **error)
     }
     goal->wants_least_cpu = least_cpu;
     goal->tolerance = tolerance;
-    if (repeats < 1 || repeats > MOST_REPEATS) {
-        return tl_refuse(error, "--repeats is a whole number from 1 to %d", MOST_REPEATS);
-    }
     return (tolerance >= 0 && tolerance < 1) ||
            tl_refuse(error, "--tolerance is a share from 0 to below 1, such as 0.05");
 }
@@ -171,7 +174,7 @@ static bool define_workload(tl_invocation *invocation, GError **error)
         return tl_refuse(error, "unexpected argument \"%s\"; a command follows --",
                          invocation->operands[1]);
     }
-    json_object_set_new(invocation->definition, "repeats", json_integer(repeats));
+    json_object_set_new(invocation->definition, "repeats", json_integer(repeats_of(invocation)));
     if (native) {
         mirror_this_machine(invocation->definition);
     }
@@ -198,7 +201,7 @@ static bool tune_workload(tl_invocation *invocation, GError **error)
     g_autoptr(tl_curve) curve = tl_curve_new(&goal);
     g_autoptr(tl_curve) measured = native ? tl_curve_new(&goal) : NULL;
     bool is_simulated = sizes.listed != NULL
-                            ? tl_rig_run(rig, curve, sizes.listed, (unsigned)repeats, error)
+                            ? tl_rig_run(rig, curve, sizes.listed, repeats_of(invocation), error)
                             : tl_rig_explore(rig, curve, sizes.fewest, sizes.most, error);
     if (!is_simulated || (real != NULL && !tl_confirm_measure(real, curve, measured, error))) {
         return false;
@@ -243,15 +246,6 @@ static bool read_pattern(GRegex **pattern, const tl_measure **measures, GError *
     return *pattern != NULL;
 }
 
-static bool read_cores(const json_t *definition, unsigned *cores, GError **error)
-{
-    const json_t *list = json_object_get(definition, "cores");
-    *cores = (unsigned)json_integer_value(json_array_get(list, 0));
-    return (json_array_size(list) <= 1 && *cores <= tl_cores_here()) ||
-           tl_refuse(error, "--cores confines a command to one number of CPUs, at most the %u here",
-                     tl_cores_here());
-}
-
 static bool tune_program(tl_invocation *invocation, GError **error)
 {
     json_t *definition = invocation->definition;
@@ -263,15 +257,16 @@ static bool tune_program(tl_invocation *invocation, GError **error)
                           .timeout_ns = tl_definition_timeout_ns(definition),
                           .memory_bytes = tl_definition_memory_bytes(definition)};
     if (!refuse_workload_flags(invocation, error) || !read_pattern(&pattern, &measures, error) ||
-        !read_goal(measures, &goal, error) || !read_cores(definition, &program.cores, error) ||
+        !read_goal(measures, &goal, error) || !tl_take_cores(invocation, &program.cores, error) ||
+        !tl_check_cores_fit(program.cores, error) ||
         !take_limits(definition, PROGRAM_THREADS_PER_CORE * tl_cores_here(), &sizes, error) ||
         !tl_program_check(&program, error) || !make_folder(invocation->out, error)) {
         return false;
     }
     program.pattern = pattern;
     g_autoptr(tl_curve) curve = tl_curve_new(&goal);
-    if (!tl_program_measure(&program, sizes.listed, sizes.fewest, sizes.most, (unsigned)repeats,
-                            curve, error)) {
+    if (!tl_program_measure(&program, sizes.listed, sizes.fewest, sizes.most,
+                            repeats_of(invocation), curve, error)) {
         return false;
     }
     g_autofree char *words = g_strjoinv(" ", program.arguments);
@@ -300,6 +295,7 @@ const tl_command tl_tune_command = {
     .most_operands = G_MAXUINT,
     .keys = TL_KEYS_ONE_RUN | TL_KEYS_MACHINE,
     .flags = TL_FLAG_JOBS | TL_FLAG_OUT,
+    .own_keys = own_keys,
     .options = options,
     .run = tune,
 };

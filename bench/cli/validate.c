@@ -8,12 +8,6 @@
 #include "bench/validate/theory.h"
 #include "bench/validate/validation.h"
 
-enum {
-    FEWEST_REPEATS = 2, /* One has no error of its own. */
-    MOST_REPEATS = 1000,
-    USUAL_REPEATS = G_MININT, /* Stands for no flag. */
-};
-
 static struct {
     gboolean theory;
     char *graphs;
@@ -25,8 +19,14 @@ static struct {
     char *machine;
     char *reuse;
     char *only;
-    int repeats;
-} flags = {.repeats = USUAL_REPEATS};
+} flags;
+
+static const tl_key own_keys[] = {
+    /* One repeat would have no error of its own. */
+    {"repeats", 0, TL_KEY_INTEGER, false, "N",
+     "Measurements of each case (default: " G_STRINGIFY(TL_VALIDATION_REPEATS) ")", 2, 1000},
+    {0},
+};
 
 static const GOptionEntry options[] = {
     {"theory", 0, 0, G_OPTION_ARG_NONE, &flags.theory, "Only against theory", NULL},
@@ -35,8 +35,6 @@ static const GOptionEntry options[] = {
     {"measured", 0, 0, G_OPTION_ARG_NONE, &flags.measured, "Only against this machine", NULL},
     {"machine", 0, 0, G_OPTION_ARG_FILENAME, &flags.machine,
      "This machine's profile (default: calibrate first)", "NAME|FILE"},
-    {"repeats", 0, 0, G_OPTION_ARG_INT, &flags.repeats,
-     "Measurements of each case (default: " G_STRINGIFY(TL_VALIDATION_REPEATS) ")", "N"},
     {"pin", 0, 0, G_OPTION_ARG_NONE, &flags.pin, "Bind each worker to a CPU", NULL},
     {"only", 0, 0, G_OPTION_ARG_FILENAME, &flags.only, "Only the cases with this in their name",
      "TEXT"},
@@ -62,23 +60,18 @@ static bool read_options(const tl_invocation *invocation, tl_validation_options 
         .only = flags.only,
         .out = invocation->out,
         .seed = seed != NULL ? json_integer_value(seed) : TL_DEFAULT_SEED,
-        .cores = cores != NULL ? (unsigned)json_integer_value(json_array_get(cores, 0))
-                               : tl_cores_here(),
-        .repeats = flags.repeats != USUAL_REPEATS ? (unsigned)flags.repeats : TL_VALIDATION_REPEATS,
+        .cores = tl_cores_here(),
+        .repeats = tl_own_count(invocation, "repeats", TL_VALIDATION_REPEATS),
         .jobs = invocation->jobs > 0 ? invocation->jobs : tl_cores_here(),
         .pin = flags.pin,
     };
-    if (how->repeats < FEWEST_REPEATS || how->repeats > MOST_REPEATS) {
-        return tl_refuse(error, "--repeats: %d is not from %d to %d", flags.repeats, FEWEST_REPEATS,
-                         MOST_REPEATS);
+    if (flags.reuse != NULL && (seed != NULL || cores != NULL || flags.pin ||
+                                json_object_get(invocation->own, "repeats") != NULL)) {
+        return tl_refuse(error,
+                         "--reuse takes --seed, --cores, --pin and --repeats from its folder");
     }
-    if (flags.reuse != NULL && (seed != NULL || cores != NULL || flags.pin)) {
-        return tl_refuse(error, "--reuse takes --seed, --cores and --pin from its folder");
-    }
-    if (json_array_size(cores) > 1) {
-        return tl_refuse(error, "--cores: validate takes one number");
-    }
-    return flags.simulate || tl_check_cores_fit(how->cores, error);
+    return tl_take_cores(invocation, &how->cores, error) &&
+           (flags.simulate || tl_check_cores_fit(how->cores, error));
 }
 
 /* Adds a check's outcome to `answer`, prints its text unless JSON is wanted, and sets the status.
@@ -107,16 +100,21 @@ static bool against_machine(tl_invocation *invocation, const tl_validation_optio
     return true;
 }
 
-static bool check_sizes(tl_invocation *invocation, const tl_sizing_check *check,
-                        tl_validation_options how, json_t *answer, GError **error)
+/* Each of these checks has its own defaults. */
+static tl_validation_options sizing_options(const tl_invocation *invocation,
+                                            const tl_sizing_check *check, tl_validation_options how)
 {
-    if (flags.repeats == USUAL_REPEATS) {
-        how.repeats = check->usual_repeats;
-    }
+    how.repeats = tl_own_count(invocation, "repeats", check->usual_repeats);
     if (json_object_get(invocation->definition, "cores") == NULL) {
         how.cores = MIN(how.cores, TL_SIZING_MOST_CORES);
     }
-    json_t *outcome = tl_sizing_validate(check, &how, !flags.simulate, error);
+    return how;
+}
+
+static bool check_sizes(tl_invocation *invocation, const tl_sizing_check *check,
+                        const tl_validation_options *how, json_t *answer, GError **error)
+{
+    json_t *outcome = tl_sizing_validate(check, how, !flags.simulate, error);
     if (outcome == NULL) {
         return false;
     }
@@ -124,7 +122,7 @@ static bool check_sizes(tl_invocation *invocation, const tl_sizing_check *check,
     return true;
 }
 
-static bool validate_sizes(tl_invocation *invocation, GError **error)
+static bool validate_sizes(tl_invocation *invocation, json_t *answer, GError **error)
 {
     if (!flags.tuning && !flags.tuners) {
         return tl_refuse(error, "--simulate goes with --tuning or --tuners");
@@ -134,15 +132,16 @@ static bool validate_sizes(tl_invocation *invocation, GError **error)
             error, "--tuning and --tuners are checks of their own, and take no flag of the others");
     }
     tl_validation_options how;
-    json_auto_t *answer = json_object();
-    bool is_done =
-        read_options(invocation, &how, error) &&
-        (!flags.tuning || check_sizes(invocation, &tl_picks_check, how, answer, error)) &&
-        (!flags.tuners || check_sizes(invocation, &tl_tuners_check, how, answer, error));
-    if (is_done && invocation->json) {
-        tl_print_json(answer);
+    if (!read_options(invocation, &how, error)) {
+        return false;
     }
-    return is_done;
+    tl_validation_options picks = sizing_options(invocation, &tl_picks_check, how);
+    tl_validation_options tuners = sizing_options(invocation, &tl_tuners_check, how);
+    /* A refusal of the second must not wait for the minutes that the first takes. */
+    return (!flags.tuning || tl_sizing_prepare(&tl_picks_check, &picks, error)) &&
+           (!flags.tuners || tl_sizing_prepare(&tl_tuners_check, &tuners, error)) &&
+           (!flags.tuning || check_sizes(invocation, &tl_picks_check, &picks, answer, error)) &&
+           (!flags.tuners || check_sizes(invocation, &tl_tuners_check, &tuners, answer, error));
 }
 
 static bool against_theory(tl_invocation *invocation, const tl_theory_options *how, json_t *answer,
@@ -156,41 +155,40 @@ static bool against_theory(tl_invocation *invocation, const tl_theory_options *h
     return true;
 }
 
-static bool validate_simulator(tl_invocation *invocation, const tl_validation_options *how,
-                               json_t *answer, GError **error)
+static bool validate_simulator(tl_invocation *invocation, json_t *answer, GError **error)
 {
+    tl_validation_options how;
+    if (!read_options(invocation, &how, error)) {
+        return false;
+    }
     /* --only and --reuse pick from the measured cases, unless --theory is given. */
-    bool wants_theory =
-        flags.theory || (!flags.measured && how->only == NULL && how->reuse == NULL);
+    bool wants_theory = flags.theory || (!flags.measured && how.only == NULL && how.reuse == NULL);
     bool wants_machine = flags.measured || !flags.theory;
     if (!wants_theory && flags.graphs != NULL) {
         return tl_refuse(error, "--graphs belongs to the check against theory; add --theory");
     }
-    if (!wants_machine &&
-        (how->machine != NULL || how->reuse != NULL || how->pin || flags.repeats != USUAL_REPEATS ||
-         json_object_get(invocation->definition, "cores") != NULL)) {
+    if (!wants_machine && (how.machine != NULL || how.reuse != NULL || how.pin ||
+                           json_object_get(invocation->own, "repeats") != NULL ||
+                           json_object_get(invocation->definition, "cores") != NULL)) {
         return tl_refuse(error,
                          "--theory takes no --machine, --reuse, --pin, --repeats or --cores");
     }
-    tl_theory_options theory = {.only = how->only,
+    tl_theory_options theory = {.only = how.only,
                                 .graphs = flags.graphs,
-                                .out = how->out,
-                                .seed = how->seed,
-                                .jobs = how->jobs};
+                                .out = how.out,
+                                .seed = how.seed,
+                                .jobs = how.jobs};
     return (!wants_theory || tl_theory_prepare(&theory, error)) &&
-           (!wants_machine || against_machine(invocation, how, answer, error)) &&
+           (!wants_machine || against_machine(invocation, &how, answer, error)) &&
            (!wants_theory || against_theory(invocation, &theory, answer, error));
 }
 
 static bool validate(tl_invocation *invocation, GError **error)
 {
-    if (flags.tuning || flags.tuners || flags.simulate) {
-        return validate_sizes(invocation, error);
-    }
-    tl_validation_options how;
     json_auto_t *answer = json_object();
-    if (!read_options(invocation, &how, error) ||
-        !validate_simulator(invocation, &how, answer, error)) {
+    bool is_of_sizes = flags.tuning || flags.tuners || flags.simulate;
+    if (is_of_sizes ? !validate_sizes(invocation, answer, error)
+                    : !validate_simulator(invocation, answer, error)) {
         return false;
     }
     if (invocation->json) {
@@ -208,6 +206,7 @@ const tl_command tl_validate_command = {
         "criterion is missed.\n\nExample: tasklab validate --machine here.yaml --out accuracy",
     .keys = TL_KEYS_SEED | TL_KEYS_CORES,
     .flags = TL_FLAG_JOBS | TL_FLAG_OUT,
+    .own_keys = own_keys,
     .options = options,
     .run = validate,
 };

@@ -16,7 +16,7 @@ static bool was_interrupted(const tl_job *job)
 static bool run_all(const tl_execution *execution, const GArray *runs, unsigned at_once,
                     bool is_warm_up, GError **error)
 {
-    tl_run_options options = {.at_once = at_once,
+    tl_run_options options = {.at_once = MIN(at_once, runs->len),
                               .trace = is_warm_up ? NULL : execution->trace,
                               .timelines = !is_warm_up};
     g_autoptr(GPtrArray) running = tl_jobs_new();

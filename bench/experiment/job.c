@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -60,21 +61,25 @@ static void close_pipe(tl_job *job, int stream)
     }
 }
 
-static void reap(tl_job *job)
+/* `options` are those of waitpid. Returns whether the process had ended. */
+static bool reap(tl_job *job, int options)
 {
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(job->process, &status, options)) == 0) {
+        return false;
+    }
     close_pipe(job, 0);
     close_pipe(job, 1);
-    int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(job->process, &status, 0));
     job->process = 0;
     job->end = WIFEXITED(status) ? TL_JOB_EXITED : TL_JOB_SIGNALED;
     job->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    return true;
 }
 
 static void stop(tl_job *job, tl_job_end reason)
 {
     kill(job->process, SIGKILL);
-    reap(job);
+    reap(job, 0);
     job->end = reason;
 }
 
@@ -174,9 +179,10 @@ static bool watch(tl_job *job, int64_t now_us)
     /* A long gap means that we were suspended, and the job with us: Ctrl-Z is no hang. */
     job->age_us += MIN(now_us - job->watched_us, LONGEST_GAP_US);
     job->watched_us = now_us;
-    if (job->pipes[0] < 0 && job->pipes[1] < 0) {
-        reap(job);
-    } else if (job->timeout_ns > 0 && job->age_us > job->timeout_ns / 1000) {
+    if (job->pipes[0] < 0 && job->pipes[1] < 0 && reap(job, WNOHANG)) {
+        return true;
+    }
+    if (job->timeout_ns > 0 && job->age_us > job->timeout_ns / 1000) {
         stop(job, TL_JOB_OUT_OF_TIME);
     } else if (job->memory_bytes > 0 &&
                now_us - job->weighed_us >= WATCH_INTERVAL_MS * G_TIME_SPAN_MILLISECOND) {
@@ -188,13 +194,12 @@ static bool watch(tl_job *job, int64_t now_us)
     return job->process == 0;
 }
 
-tl_job *tl_jobs_wait(GPtrArray *running)
+/* `streams` has room for the jobs' pipes and for `endings`, which is readable once a child ends. */
+static tl_job *watch_until_one_ends(GPtrArray *running, struct pollfd *streams, int endings)
 {
     unsigned stream_count = 2 * running->len;
-    g_autoptr(GArray) storage = g_array_sized_new(FALSE, TRUE, sizeof(struct pollfd), stream_count);
-    struct pollfd *streams =
-        &g_array_index(g_array_set_size(storage, stream_count), struct pollfd, 0);
     for (;;) {
+        streams[stream_count] = (struct pollfd){.fd = endings, .events = POLLIN};
         for (unsigned index = 0; index < stream_count; index++) {
             const tl_job *job = running->pdata[index / 2];
             streams[index] = (struct pollfd){.fd = job->pipes[index % 2], .events = POLLIN};
@@ -205,13 +210,37 @@ tl_job *tl_jobs_wait(GPtrArray *running)
                 return g_ptr_array_steal_index(running, index);
             }
         }
-        poll(streams, stream_count, WATCH_INTERVAL_MS);
+        poll(streams, stream_count + 1, WATCH_INTERVAL_MS);
+        if (streams[stream_count].revents != 0) {
+            struct signalfd_siginfo ending;
+            (void)!read(endings, &ending, sizeof ending);
+        }
         for (unsigned index = 0; index < stream_count; index++) {
             if (streams[index].revents != 0) {
                 drain(running->pdata[index / 2], (int)(index % 2));
             }
         }
     }
+}
+
+/* A process may close its output long before it ends, and its limits still hold meanwhile. So the
+ * wait is for SIGCHLD as well, which is blocked only here, where no child can inherit the mask. */
+tl_job *tl_jobs_wait(GPtrArray *running)
+{
+    sigset_t blocked;
+    sigset_t before;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int endings = signalfd(-1, &blocked, SFD_CLOEXEC | SFD_NONBLOCK);
+    struct pollfd *streams = g_new(struct pollfd, 2 * running->len + 1);
+    tl_job *ended = watch_until_one_ends(running, streams, endings);
+    g_free(streams);
+    if (endings >= 0) {
+        close(endings);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return ended;
 }
 
 bool tl_jobs_run(GPtrArray *jobs, unsigned at_once, GError **error)

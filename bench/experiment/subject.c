@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 
 #include "bench/experiment/failure.h"
+#include "sim/workload/scale.h"
 
 tl_load_options tl_definition_load_options(const json_t *definition)
 {
@@ -27,6 +28,19 @@ void tl_note_workload(const tl_workload *workload)
     for (unsigned index = 0; index < workload->notes->len; index++) {
         tl_note("%s", (const char *)workload->notes->pdata[index]);
     }
+}
+
+/* A load is a share of the cores, so on fewer its arrivals take longer. Sizes serve to time
+ * measured runs, and the longest of those must not be taken for a hang. */
+static tl_load_options sizing_options(const json_t *definition)
+{
+    tl_load_options options = tl_definition_load_options(definition);
+    const json_t *measured = json_object_get(definition, "measured_cores");
+    for (size_t index = 0; index < json_array_size(measured); index++) {
+        unsigned cores = (unsigned)json_integer_value(json_array_get(measured, index));
+        options.cores = index == 0 ? cores : MIN(options.cores, cores);
+    }
+    return options;
 }
 
 static void free_subject(void *argument)
@@ -49,15 +63,6 @@ static tl_subject *add_subject(GPtrArray *subjects)
     subject->pack = -1;
     g_ptr_array_add(subjects, subject);
     return subject;
-}
-
-static bool take_size(tl_subject *subject, const tl_load_options *options, GError **error)
-{
-    g_autoptr(tl_workload) workload = tl_workload_load(subject->argument, options, error);
-    if (workload != NULL) {
-        subject->info = tl_workload_info(workload, options->seed);
-    }
-    return workload != NULL;
 }
 
 /* Runners open the pack through /proc, so it needs no name, and cannot be left behind. */
@@ -89,7 +94,8 @@ static bool add_file(GPtrArray *subjects, const tl_experiment *experiment, const
     subject->family = g_strdup(subject->name);
 
     const char *path = tl_experiment_locate(experiment, name);
-    tl_load_options options = tl_definition_load_options(experiment->definition);
+    tl_load_options options = sizing_options(experiment->definition);
+    /* Each run scales the pack for itself. */
     tl_load_options unscaled = options;
     unscaled.time_scale = 1;
     unscaled.rate_scale = 1;
@@ -101,13 +107,15 @@ static bool add_file(GPtrArray *subjects, const tl_experiment *experiment, const
     /* A source's rate may follow the cores, so each run has to read such a file for itself. */
     if (workload->sources->len > 0) {
         subject->argument = g_strdup(path);
-    } else if (pack(subject, workload, error)) {
-        options.unit = NULL;
-        options.columns = NULL;
-    } else {
+    } else if (!pack(subject, workload, error)) {
         return false;
     }
-    return take_size(subject, &options, error);
+    if (!tl_workload_scale(workload, &options, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return false;
+    }
+    subject->info = tl_workload_info(workload, options.seed);
+    return true;
 }
 
 static void append_parameter(GString *name, const char *key, const char *value)
@@ -159,13 +167,15 @@ static bool add_generated(GPtrArray *subjects, const tl_experiment *experiment, 
                              TL_MAX_LIST_VALUES);
         }
     }
-    tl_load_options options = tl_definition_load_options(experiment->definition);
+    tl_load_options options = sizing_options(experiment->definition);
     for (size_t variant = 0; variant < variants; variant++) {
         tl_subject *subject = add_subject(subjects);
         name_variant(subject, parts[0], parameters, variant, variants);
-        if (!take_size(subject, &options, error)) {
+        g_autoptr(tl_workload) workload = tl_workload_load(subject->argument, &options, error);
+        if (workload == NULL) {
             return false;
         }
+        subject->info = tl_workload_info(workload, options.seed);
     }
     return true;
 }

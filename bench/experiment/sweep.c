@@ -45,6 +45,9 @@ static bool fill(tl_folder *folder, const tl_sweep_options *options, GError **er
     if (pending->len > 0 && !options->on_slurm && !check_same_host(folder, error)) {
         return false;
     }
+    if (options->trace != NULL && folder->is_finished[0]) {
+        tl_note("--trace writes nothing, since the folder already holds the first run");
+    }
     tl_runs_note_duration(plan, pending);
     /* For a cluster too: its nodes mostly share the cache, and an error shows before the wait. */
     if (!tl_plan_link(plan, pending, jobs, error)) {

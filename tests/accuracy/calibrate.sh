@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 
-refuses "--rounds: 0 is not from 1" calibrate --rounds 0
+refuses '--rounds: "0" is not a whole number from 1' calibrate --rounds 0
 refuses "cannot write a file" calibrate --out missing/here.yaml
 refuses "cannot write a file" calibrate --out tmp
 refuses "cannot write a file" calibrate --out ""

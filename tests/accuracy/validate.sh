@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 
-refuses "--repeats: 1 is not from 2" validate --measured --repeats 1
+refuses '--repeats: "1" is not a whole number from 2' validate --measured --repeats 1
 refuses "no case or contest" validate --measured --only nonesuch
 refuses "takes one number" validate --measured --cores 1,2
 refuses "unknown machine" validate --measured --machine lapdog

@@ -62,6 +62,14 @@ runs_hold both '.[12:] | all(.mode == "measured" and .result.cores == 1)'
 exits 2 compare fib:n=5 --trace absent/trace.json --out untraced
 says 'cannot write absent/trace.json'
 
+works compare fib:n=5 --repeats 1 --trace first.json --out traced
+[[ -s first.json ]] || fail "there is no trace"
+works compare fib:n=5 --repeats 1 --trace second.json --out traced
+says '--trace writes nothing'
+
+# Jobs that have no run to make take no share of the memory.
+works compare layered:layers=1000,width=1000 --cores 2 --repeats 1 --jobs 4096 --out roomy
+
 # Names stay text.
 name=$'=1+1,"`touch pwned`$(touch pwned)<script>_\n.json'
 cp study/diamond.json "$name"

@@ -15,9 +15,12 @@ refuses 'will not do as a name' new queue 'a"b'
 refuses 'it lacks tl_idle_strategy' sim fib --idle ./my-queue.c
 refuses 'absent.c: no such file' sim fib --queue absent.c
 
-# A copy is the strategy itself, down to the schedule.
 grep -q '^tl_task \*tl_queue_pop' my-queue.c || fail "a new queue has no pop to change"
+mkdir 'two words'
+works new queue 'two words/mine' --from fifo
+prints "tasklab compare --queue 'fifo,two words/mine.c'"
 
+# A copy is the strategy itself, down to the schedule.
 works new queue thief --from steal
 works sim fib:n=12 --queue steal --json
 digest=$(jq .digest out)
@@ -57,6 +60,9 @@ write_queue hang.c 'for (volatile int forever = 1; forever;) {}'
 write_queue hog.c 'for (int i = 0; i < 1000; i++) { void *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); } for (volatile int forever = 1; forever;) {}'
 exits 1 sim fib:n=3 --queue hog.c --memory 200M
 says 'over 200 MiB'
+write_queue mute.c 'fclose(stdout); fclose(stderr); for (volatile int forever = 1; forever;) {}'
+timeout 100 "$TASKLAB" sim fib:n=3 --queue mute.c --timeout 0.5s 2>err && fail "a hang counted as done"
+says 'stopped after 0.5 s'
 exits 1 compare fib:n=3 --queue crash.c,hang.c,fifo --cores 1 --repeats 1 --timeout 2s --out broken
 says 'crashed (Aborted)'
 runs_hold broken 'map({(.label): .status}) | add == {"crash.c": "crashed", "hang.c": "timeout", "fifo": "ok"}'

@@ -81,6 +81,19 @@ exits 1 run chain:tasks=100,mean=60s --timeout 0.2s
 head -n 1 err | grep -q 'will take .* --time-scale' || fail "a long run was not announced first"
 says 'stopped after 0.2 s'
 
+# A load is a share of the measured cores, whatever is simulated beside them.
+exits 1 compare requests:load=0.01,mean=10ms,tasks=100,arrivals=even --cores 64 --measured-cores 1 \
+    --native --repeats 1 --timeout 0.2s --out sparse
+says 'on real threads this will take'
+
+# Names do not command the terminal.
+printf 'version: 1\nclasses: {"a\\a": {compute: 1us}, b: {compute: 1us}}\n' >bell.yaml
+printf 'sources: [{class: "a\\a", tasks: 1}, {class: b, tasks: 1}]\n' >>bell.yaml
+cp slow.yaml $'\e[2J.yaml'
+works sim bell.yaml --machine $'\e[2J.yaml'
+prints 'Simulated on \u001b[2J.yaml'
+prints '  a\u0007'
+
 works sim fib:n=5 --preset pool --idle spin --json
 holds '[.strategies.queue.name, .strategies.idle.name] == ["fifo", "spin"]'
 works sim diamond.json --preset permits --json

@@ -36,6 +36,12 @@ refuses 'cannot measure on 1024 cores' run fib --cores 1024
 refuses 'the limit is 1000000' compare fib:n=3 --cores 1,2 --repeats 1000000
 refuses 'too few arguments' sim
 refuses 'unexpected argument "heap"' sim fib --queue fifo heap
+refuses '-x: no such file' compare fib -- -x
+refuses 'sound.json: once scaled' sim sound.json --time-scale 1e12
+refuses '--repeats from its folder' validate --reuse earlier --repeats 3
+mkdir taken
+echo '{}' >taken/tuners.json
+refuses already validate --tuning --tuners --simulate --out taken
 refuses 'not a results folder' report .
 refuses 'unknown place "mars"' compare fib --on mars
 ! compgen -G 'tasklab-results-*' >/dev/null || fail "a refused comparison left a folder"
@@ -48,9 +54,9 @@ printf 'version: 1\nworkloads: fib\ncores:\n  - 4\n  - many\n' >value.yaml
 refuses 'line 5: cores: "many"' sweep value.yaml
 
 works --help
-for command in list info sim run compare sweep report reproduce diff new; do
-    works --help
-    prints "tasklab $command"
+mv out commands
+for command in list info sim run compare sweep report reproduce diff calibrate validate tune check new bench; do
+    grep -q "^  tasklab $command " commands || fail "the help lacks $command"
     works "$command" --help
     prints --json
 done
