@@ -7,6 +7,17 @@
 # with 64 workers on two, with 'crowded_args' as their arguments.
 hosted_suites = []
 
+# For tests that write files and load them as workloads.
+loading_dep = declare_dependency(
+  link_with: static_library(
+    'loading',
+    'support/loading.c',
+    'support/scratch.c',
+    dependencies: [workload_dep, cmocka_dep],
+  ),
+  dependencies: [workload_dep, cmocka_dep],
+)
+
 subdir('runtime')
 subdir('registered')
 subdir('futures')

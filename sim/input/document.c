@@ -176,10 +176,9 @@ size_t tl_document_choice(tl_document *document, const json_t *value, const char
     if (text == NULL) {
         return fallback;
     }
-    for (size_t index = 0; names[index] != NULL; index++) {
-        if (g_ascii_strcasecmp(text, names[index]) == 0) {
-            return index;
-        }
+    unsigned index = 0;
+    if (tl_find_name(text, names, &index)) {
+        return index;
     }
     g_autofree char *choices = g_strjoinv(", ", (char **)names);
     tl_document_fail(document, value, "\"%.80s\" is not one of %s", text, choices);

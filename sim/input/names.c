@@ -1,13 +1,23 @@
-/* Finds the name that a misspelling meant. */
+/* Finds the name that a user wrote, or that a misspelling meant. */
 #include "sim/input/names.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 /* How much of a word is compared with the known names. */
 #define COMPARED_LETTERS 64
+
+bool tl_find_name(const char *word, const char *const *names, unsigned *index)
+{
+    for (unsigned place = 0; names[place] != NULL; place++) {
+        if (g_ascii_strcasecmp(word, names[place]) == 0) {
+            *index = place;
+            return true;
+        }
+    }
+    return false;
+}
 
 /* Levenshtein's distance, one row of the table at a time. */
 static size_t edits_between(const char *word, const char *name)

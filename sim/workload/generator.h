@@ -39,6 +39,7 @@ extern const tl_generator *const tl_generators[];
 const tl_generator *tl_generator_find(const char *text);
 
 /* Fills an empty workload from such a text. A key that is given twice is an error. */
-bool tl_generator_run(const char *text, uint64_t seed, tl_workload *workload, GError **error);
+bool tl_generator_run(const tl_generator *generator, const char *text, uint64_t seed,
+                      tl_workload *workload, GError **error);
 
 #endif

@@ -90,9 +90,11 @@ static bool fill(const char *argument, const tl_load_options *options, tl_worklo
     if (options->unit != NULL && !tl_unit_parse(options->unit, &unit_ns, error)) {
         return false;
     }
-    if (tl_workload_is_generated(argument)) {
+    const tl_generator *generator = tl_generator_find(argument);
+    if (generator != NULL) {
         workload->format = "generator";
-        return tl_generator_run(argument, options->seed, workload, error) || blame(argument, error);
+        return tl_generator_run(generator, argument, options->seed, workload, error) ||
+               blame(argument, error);
     }
     const char *dot = strrchr(argument, '.');
     bool has_suffix = dot != NULL && strchr(dot, '/') == NULL;

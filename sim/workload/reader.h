@@ -8,8 +8,7 @@ typedef struct tl_input {
     const char *path;
     const char *suffix; /* In lower case and without the dot; "" if there is none. */
     bool is_folder;
-    /* The whole file, without a byte-order mark, and converted to UTF-8 if the mark said UTF-16.
-     * It does not end with a NUL. Empty only for a folder. */
+    /* The whole file, without a byte-order mark or a final NUL. Empty only for a folder. */
     const char *text;
     size_t length;
     double unit_ns;      /* What a bare number means where the format names no unit, */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "sim/input/names.h"
 #include "sim/input/quantity.h"
 
 bool tl_time_from_number(double number, double unit_ns, int64_t *time_ns)
@@ -62,11 +63,8 @@ tl_time_text tl_time_format(double time_ns)
 bool tl_word_parse(const char *what, const char *text, const char *const *words, unsigned *index,
                    GError **error)
 {
-    for (unsigned word = 0; words[word] != NULL; word++) {
-        if (g_ascii_strcasecmp(text, words[word]) == 0) {
-            *index = word;
-            return true;
-        }
+    if (tl_find_name(text, words, index)) {
+        return true;
     }
     g_autofree char *choices = g_strjoinv(", ", (char **)words);
     return tl_workload_fail(error, "unknown %s \"%s\"; the choices are %s", what, text, choices);

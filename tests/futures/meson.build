@@ -16,12 +16,6 @@ hosted_suites += {'name': 'scale', 'slow': true, 'sources': files('scale_suite.c
 
 test(
   'trace',
-  executable(
-    'test_trace',
-    'test_trace.c',
-    '../readers/loading.c',
-    '../readers/support.c',
-    dependencies: [workload_dep, input_dep, tasklab_dep, cmocka_dep],
-  ),
+  executable('test_trace', 'test_trace.c', dependencies: [loading_dep, tasklab_dep]),
   suite: 'trace',
 )

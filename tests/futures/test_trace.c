@@ -11,7 +11,7 @@
 #include <tasklab.h>
 #include <tasklab/host.h>
 
-#include "tests/readers/loading.h"
+#include "tests/support/loading.h"
 
 #define UNIT_NS (8 * MS)
 

@@ -1,6 +1,6 @@
 test(
   'input',
-  executable('test_input', 'support.c', 'test_input.c', dependencies: [input_dep, cmocka_dep]),
+  executable('test_input', 'test_input.c', dependencies: loading_dep),
   suite: 'readers',
 )
 
@@ -11,8 +11,6 @@ test(
   'readers',
   executable(
     'test_readers',
-    'loading.c',
-    'support.c',
     'test_csv.c',
     'test_graphs.c',
     'test_ninja.c',
@@ -21,11 +19,12 @@ test(
     'test_readers.c',
     'test_recording.c',
     'test_scenario.c',
+    'test_wfformat.c',
     c_args: [
       '-DDOCS="@0@"'.format(meson.project_source_root() / 'docs'),
       '-DPUBLIC_WORKLOADS="@0@"'.format(public_workloads),
     ],
-    dependencies: [workload_dep, input_dep, cmocka_dep],
+    dependencies: loading_dep,
   ),
   suite: 'readers',
   timeout: 120,

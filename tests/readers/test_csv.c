@@ -1,5 +1,6 @@
 /* Request traces, as programs write them and as people save them. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 static tl_workload *load_csv(const char *text, const char *columns)
 {
@@ -164,6 +165,7 @@ static void ambiguity_is_an_error(void **state)
     assert_csv_refused("start,end\n45720.41,45720.42\n", NULL, "add --unit days");
     assert_csv_refused("time,duration_ms\n1700000000,1\n", NULL, "add --unit s");
     assert_csv_refused("time,duration\n45720.41,1s\n", NULL, "add --unit days");
+    assert_csv_refused("time,duration_ms\ns,us\n0,1\n", NULL, "line 2: the unit \"us\" is not");
     assert_csv_refused("time,duration\n0,12:30\n", NULL, "hours:minutes:seconds");
     assert_csv_refused("arrival,runtime,duration\n0,1,2\n", NULL,
                        "both \"runtime\" and \"duration\"");
@@ -219,5 +221,5 @@ int run_csv_tests(void)
         cmocka_unit_test(faults_name_their_line),
         cmocka_unit_test(limits_hold),
     };
-    return cmocka_run_group_tests_name("csv", tests, make_scratch_folder, remove_scratch_folder);
+    return RUN_GROUP(tests);
 }

@@ -1,5 +1,6 @@
 /* Graphs in STG, DOT and WfFormat. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 /* 1 -> {2, 3} -> 4, of 2, 3, 5 and 1 units. */
 static void assert_is_the_diamond(const char *name, const char *text)
@@ -134,5 +135,5 @@ int run_graph_tests(void)
         cmocka_unit_test(dot_forms_agree), cmocka_unit_test(dot_faults_are_named),
         cmocka_unit_test(dot_limits_hold), cmocka_unit_test(a_workflow_needs_its_parents),
     };
-    return cmocka_run_group_tests_name("graphs", tests, make_scratch_folder, remove_scratch_folder);
+    return RUN_GROUP(tests);
 }

@@ -2,7 +2,7 @@
 #include "sim/input/document.h"
 #include "sim/input/quantity.h"
 
-#include "tests/readers/support.h"
+#include "tests/support/scratch.h"
 
 #include <inttypes.h>
 

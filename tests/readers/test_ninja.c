@@ -1,5 +1,6 @@
 /* Ninja build folders, made by the real Ninja, with logs of known times. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* Seeded random inputs: what is written is what is read, and damage never gets past a check. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 #include <string.h>
 
@@ -186,6 +187,5 @@ int run_property_tests(void)
         cmocka_unit_test(a_trace_is_the_same_however_it_is_saved),
         cmocka_unit_test(damage_gives_a_workload_or_one_line),
     };
-    return cmocka_run_group_tests_name("properties", tests, make_scratch_folder,
-                                       remove_scratch_folder);
+    return RUN_GROUP(tests);
 }

@@ -1,5 +1,6 @@
 /* Other people's workload files, where they are at hand. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 #include "sim/input/quantity.h"
 

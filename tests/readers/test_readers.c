@@ -1,5 +1,5 @@
 /* Runs the readers' tests. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
 
 int main(void)
 {
@@ -10,5 +10,6 @@ int main(void)
     failures += run_public_tests();
     failures += run_recording_tests();
     failures += run_scenario_tests();
+    failures += run_wfformat_tests();
     return failures == 0 ? 0 : 1;
 }

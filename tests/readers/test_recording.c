@@ -1,5 +1,6 @@
 /* The file that TASKLAB_TRACE writes. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 #define HEADING "# tasklab trace v1\n"
 
@@ -57,6 +58,5 @@ int run_recording_tests(void)
         cmocka_unit_test(a_killed_program_leaves_a_usable_file),
         cmocka_unit_test(faults_name_their_line),
     };
-    return cmocka_run_group_tests_name("recording", tests, make_scratch_folder,
-                                       remove_scratch_folder);
+    return RUN_GROUP(tests);
 }

@@ -1,5 +1,6 @@
 /* Scenarios: every field of the model, and the errors. */
-#include "tests/readers/loading.h"
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 static const char everything[] =
     "version: 1\n"
@@ -158,6 +159,5 @@ int run_scenario_tests(void)
         cmocka_unit_test(faults_name_their_line),
         cmocka_unit_test(documented_examples_load),
     };
-    return cmocka_run_group_tests_name("scenario", tests, make_scratch_folder,
-                                       remove_scratch_folder);
+    return RUN_GROUP(tests);
 }

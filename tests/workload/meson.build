@@ -1,14 +1,3 @@
-workload_test_helpers = static_library(
-  'workload-test-helpers',
-  '../readers/loading.c',
-  '../readers/support.c',
-  dependencies: [workload_dep, cmocka_dep],
-)
-workload_test_settings = {
-  'link_with': workload_test_helpers,
-  'dependencies': [workload_dep, cmocka_dep],
-}
-
 test(
   'model',
   executable(
@@ -17,8 +6,8 @@ test(
     'test_generators.c',
     'test_model.c',
     'test_table.c',
-    'test_wfformat.c',
-    kwargs: workload_test_settings,
+    'test_times.c',
+    dependencies: loading_dep,
   ),
   suite: 'workload',
   timeout: 120,
@@ -49,7 +38,7 @@ test_playing = executable(
     '-DPUBLIC_WORKLOADS="@0@"'.format(public_workloads),
     '-DQUEUES="@0@"'.format('","'.join(strategies['queue'])),
   ],
-  kwargs: workload_test_settings,
+  dependencies: loading_dep,
 )
 
 test('runner', test_playing, args: ['runner', default_runners], suite: 'workload', timeout: 120)

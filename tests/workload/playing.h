@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "tests/readers/loading.h"
+#include "tests/support/loading.h"
 #include "tests/workload/groups.h"
 
 typedef enum host {

@@ -1,6 +1,6 @@
 /* The generators' sizes against their formulas, their errors, and the scales. */
 #include "sim/workload/generator.h"
-#include "tests/readers/loading.h"
+#include "tests/support/loading.h"
 #include "tests/workload/groups.h"
 
 static void assert_shape(const char *text, uint64_t tasks, uint64_t edges, int64_t work_us,

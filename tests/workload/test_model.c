@@ -6,5 +6,5 @@ int main(void)
     int failures = run_draw_tests();
     failures += run_generator_tests();
     failures += run_table_tests();
-    return failures + run_wfformat_tests() > 0;
+    return failures + run_time_tests() > 0;
 }

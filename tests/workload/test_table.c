@@ -1,7 +1,7 @@
 /* The builder, and the packed form. */
 #include "sim/workload/builder.h"
 #include "sim/workload/draw.h"
-#include "tests/readers/loading.h"
+#include "tests/support/loading.h"
 #include "tests/workload/groups.h"
 
 /* Each task waits for the next, so the search for an order goes as deep as the graph. */

@@ -127,12 +127,9 @@ const tl_generator *tl_generator_find(const char *text)
     return NULL;
 }
 
-bool tl_generator_run(const char *text, uint64_t seed, tl_workload *workload, GError **error)
+bool tl_generator_run(const tl_generator *generator, const char *text, uint64_t seed,
+                      tl_workload *workload, GError **error)
 {
-    const tl_generator *generator = tl_generator_find(text);
-    if (generator == NULL) {
-        return tl_workload_fail(error, "unknown generator \"%s\"", text);
-    }
     tl_arguments arguments = {.seed = seed};
     for (size_t index = 0; index < TL_MAX_GENERATOR_PARAMETERS; index++) {
         const tl_generator_parameter *parameter = &generator->parameters[index];

@@ -141,7 +141,8 @@ static bool make_priorities(const tl_arguments *arguments, tl_workload *workload
     uint32_t classes = tl_argument_count(arguments, "classes");
     for (uint32_t index = 0; index < classes; index++) {
         int32_t priority = (int32_t)((classes - index) * tl_argument_count(arguments, "step"));
-        g_autofree char *name = g_strdup_printf("priority %d", priority);
+        g_autofree char *name = priority > 0 ? g_strdup_printf("priority %d", priority)
+                                             : g_strdup_printf("stream %u", index + 1);
         tl_class class = {.name = name,
                           .compute = tl_argument_compute(arguments),
                           .priority = priority,

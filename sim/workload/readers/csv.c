@@ -149,8 +149,9 @@ static bool is_total(const tl_csv_rows *rows)
     return blank == rows->rest.length;
 }
 
-/* A row under the header that holds the columns' units. */
-static bool take_units(tl_csv_trace *file)
+/* A row under the header that holds the columns' units. `error` says why the row is no request, and
+ * is replaced if a unit contradicts the header's. */
+static bool take_units(tl_csv_trace *file, GError **error)
 {
     bool has_units = false;
     for (tl_role role = 0; role < TL_ROLE_CLASS; role++) {
@@ -165,15 +166,22 @@ static bool take_units(tl_csv_trace *file)
         int64_t unit_ns =
             tl_unit_ns((tl_span){cell.start + opening, strcspn(cell.start + opening, ")]")});
         has_units |= unit_ns != 0;
-        if (file->columns.of[role].unit_ns == 0) {
-            file->columns.of[role].unit_ns = unit_ns;
+        tl_column *column = &file->columns.of[role];
+        if (column->unit_ns == 0) {
+            column->unit_ns = unit_ns;
+        } else if (unit_ns != 0 && unit_ns != column->unit_ns &&
+                   file->choices->unit_ns[role] == 0) {
+            g_clear_error(error);
+            return TL_FAIL_AT(error, file->rows->line,
+                              "the unit \"%.40s\" is not the one that the header \"%s\" names",
+                              cell.start, column->name);
         }
     }
     return has_units;
 }
 
 /* A row that is no request may be a comment, units, or the header of a file that was appended. */
-static bool can_skip(tl_csv_trace *file)
+static bool can_skip(tl_csv_trace *file, GError **error)
 {
     bool repeats_header = true;
     for (tl_role role = 0; role < TL_ROLE_COUNT; role++) {
@@ -184,7 +192,7 @@ static bool can_skip(tl_csv_trace *file)
     bool is_comment = file->rows->filled == 1 && file->columns.count > 1 &&
                       tl_csv_cell(file->rows, 0).start[0] == '#';
     return repeats_header || is_comment ||
-           (tl_builder_count(file->builder) == 0 && take_units(file));
+           (tl_builder_count(file->builder) == 0 && take_units(file, error));
 }
 
 static bool read_rows(tl_csv_trace *file, GError **error)
@@ -200,7 +208,7 @@ static bool read_rows(tl_csv_trace *file, GError **error)
         }
         tl_row row = {0};
         if (!read_row(file, &row, error)) {
-            if (!can_skip(file)) {
+            if (!can_skip(file, error)) {
                 return false;
             }
             g_clear_error(error);

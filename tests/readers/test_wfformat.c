@@ -1,6 +1,6 @@
-/* WfFormat in each version, and its errors. The readers' tests check the public files. */
-#include "tests/readers/loading.h"
-#include "tests/workload/groups.h"
+/* WfFormat in each version, and its errors. test_public.c checks the public files. */
+#include "tests/readers/groups.h"
+#include "tests/support/loading.h"
 
 /* The texts below use ' for ". */
 static const char *write_json(const char *text)

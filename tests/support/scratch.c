@@ -1,5 +1,5 @@
 /* What the tests of input share. */
-#include "tests/readers/support.h"
+#include "tests/support/scratch.h"
 
 #include <ftw.h>
 #include <stdio.h>

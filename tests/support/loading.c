@@ -1,6 +1,7 @@
 /* Loading a workload in a test. */
-#include "tests/readers/loading.h"
+#include "tests/support/loading.h"
 
+#include <math.h>
 #include <string.h>
 
 tl_workload *load(const char *path, const char *columns)
@@ -41,4 +42,11 @@ bool has_note(const tl_workload *workload, const char *words)
         }
     }
     return false;
+}
+
+void assert_near(double value, double expected, double share)
+{
+    if (!(fabs(value - expected) <= share * fabs(expected))) {
+        fail_msg("%.17g is not within %g of %.17g", value, share, expected);
+    }
 }
