@@ -3,7 +3,6 @@
 #define TASKLAB_BENCH_MACHINES_H
 
 #include "bench/experiment/experiment.h"
-#include "bench/experiment/here.h"
 #include "sim/machine/machine.h"
 
 #define TL_PROFILE_VERSION 1
