@@ -49,7 +49,7 @@ static void calibrate(void)
     }
     qsort(trials_ns, TRIALS, sizeof trials_ns[0], compare_times);
     int64_t typical_ns = trials_ns[TRIALS / 4];
-    steps_per_ns = TRIAL_STEPS / (double)(typical_ns > 0 ? typical_ns : 1);
+    steps_per_ns = (double)TRIAL_STEPS / (double)(typical_ns > 0 ? typical_ns : 1);
 }
 
 void tl_host_compute(int64_t work_ns)
