@@ -120,6 +120,9 @@ static bool read_orders(service *self)
             self->quantity = 10 * self->quantity + (text[index] - '0');
         }
     }
+    if (count == 0 && self->quantity > 0) {
+        take_order(self); /* The last line had no end. */
+    }
     return count > 0;
 }
 

@@ -19,7 +19,7 @@ checksum)
     says 'absent: No such file'
     ;;
 fanout)
-    printf '5000\n500\n50\n5\n' | "$program" | sort --numeric-sort >out
+    printf '5000\n500\n50\n5' | "$program" | sort --numeric-sort >out
     ;;
 *)
     "$program" >out
