@@ -14,7 +14,7 @@
 namespace s4u = simgrid::s4u;
 
 constexpr uint32_t cores = BENCH_SIMULATED_CORES;
-constexpr double mean_seconds = static_cast<double>(BENCH_SIMULATED_MEAN_US) / 1e6;
+constexpr double mean_seconds = BENCH_SIMULATED_MEAN_US / 1e6;
 constexpr double load = BENCH_SIMULATED_LOAD;
 
 static std::vector<s4u::Host *> hosts; /* One more than the cores, for the arrivals. */

@@ -5,18 +5,16 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    WIDTH = 720,
-    HEADING_HEIGHT = 62,
-    AXIS_HEIGHT = 58, /* The ticks and the label under the frame. */
-    FRAME_HEIGHT = 290,
-    MARGIN = 16,
-    RIGHT_MARGIN = 30,
-    LEGEND_ROW_HEIGHT = 22,
-    LEGEND_SAMPLE_WIDTH = 50,
-    CHARACTER_WIDTH = 7,
-    CROWDED_MARKS = 14, /* More on a line than this are drawn smaller. */
-};
+#define WIDTH 720
+#define HEADING_HEIGHT 62
+#define AXIS_HEIGHT 58 /* The ticks and the label under the frame. */
+#define FRAME_HEIGHT 290
+#define MARGIN 16
+#define RIGHT_MARGIN 30
+#define LEGEND_ROW_HEIGHT 22
+#define LEGEND_SAMPLE_WIDTH 50
+#define CHARACTER_WIDTH 7
+#define CROWDED_MARKS 14 /* More on a line than this are drawn smaller. */
 
 /* With a decimal point in every locale. */
 number tl_decimal(double value)

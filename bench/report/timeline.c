@@ -5,13 +5,11 @@
 
 #include <math.h>
 
-enum {
-    TIMELINE_LIMIT = 8,
-    WORKER_LIMIT = 64,
-    BOXES_PER_ROW = 250, /* Past this many, tasks are thinner than two pixels. */
-    COLUMNS = 160,
-    SHADES = 4,
-};
+#define TIMELINE_LIMIT 8
+#define WORKER_LIMIT 64
+#define BOXES_PER_ROW 250 /* Past this many, tasks are thinner than two pixels. */
+#define COLUMNS 160
+#define SHADES 4
 
 typedef struct span {
     unsigned worker;
