@@ -1,4 +1,5 @@
 report_dependencies = [
+  experiment_dep,
   input_dep,
   dependency('gsl'),
   cc.find_library('m'),

@@ -1,4 +1,5 @@
 /* Writes report.html: one file with no script, which fetches nothing. */
+#include "bench/experiment/files.h"
 #include "bench/report/figures.h"
 #include "bench/report/names.h"
 #include "bench/report/parts.h"
@@ -298,6 +299,5 @@ bool tl_report_write(const tl_results *results, GError **error)
     }
     append_provenance(page, results);
     g_string_append(page, "</body>\n</html>\n");
-    g_autofree char *path = g_build_filename(results->folder, "report.html", NULL);
-    return g_file_set_contents(path, page->str, (gssize)page->len, error);
+    return tl_write_file(results->folder, "report.html", page->str, error);
 }

@@ -1,8 +1,9 @@
 /* Collects a plot's series, and has gnuplot draw them. */
+#include "bench/experiment/failure.h"
+#include "bench/experiment/files.h"
 #include "bench/report/names.h"
 #include "bench/report/plot_model.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
@@ -187,24 +188,18 @@ bool tl_plot_is_empty(const tl_plot *plot)
     return true;
 }
 
-static char *path_of(const char *folder, const tl_plot *plot, const char *extension)
-{
-    return g_strdup_printf("%s/%s.%s", folder, plot->name, extension);
-}
-
 static bool write_file(const char *folder, const tl_plot *plot, const char *extension,
                        const char *contents, GError **error)
 {
-    g_autofree char *path = path_of(folder, plot, extension);
-    return g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                                    error);
+    g_autofree char *name = g_strconcat(plot->name, ".", extension, NULL);
+    return tl_write_file(folder, name, contents, error);
 }
 
 static void remove_files(const char *folder, const tl_plot *plot)
 {
     static const char *const extensions[] = {"dat", "gp", "svg", "pdf"};
     for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
-        g_autofree char *path = path_of(folder, plot, extensions[i]);
+        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, plot->name, extensions[i]);
         g_unlink(path);
     }
 }
@@ -212,27 +207,24 @@ static void remove_files(const char *folder, const tl_plot *plot)
 static bool run_gnuplot(const char *folder, char **arguments, GError **error)
 {
     g_autofree char *complaints = NULL;
+    g_autoptr(GError) cause = NULL;
     int status = 0;
     if (!g_spawn_sync(folder, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
-                      NULL, NULL, NULL, &complaints, &status, error)) {
-        g_prefix_error(error, "the figures need gnuplot: ");
-        return false;
+                      NULL, NULL, NULL, &complaints, &status, &cause)) {
+        return tl_give_up(error, "the figures need gnuplot: %s", cause->message);
     }
     if (!g_spawn_check_wait_status(status, NULL)) {
         /* The cause is on the last line, below an echo of the command. */
         const char *last_line = strrchr(g_strstrip(complaints), '\n');
-        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "gnuplot failed in %s: %s", folder,
-                    last_line == NULL ? complaints : last_line + 1);
-        return false;
+        return tl_give_up(error, "gnuplot failed in %s: %s", folder,
+                          last_line == NULL ? complaints : last_line + 1);
     }
     return true;
 }
 
 bool tl_plots_draw(const char *folder, tl_plot *const *plots, size_t count, GError **error)
 {
-    if (g_mkdir_with_parents(folder, 0777) != 0) {
-        g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(errno), "%s: %s", folder,
-                    g_strerror(errno));
+    if (!tl_make_folder(folder, error)) {
         return false;
     }
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);

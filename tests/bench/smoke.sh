@@ -49,3 +49,9 @@ works bench --scale 0.001 --repeats 2 --shapes fib --workers 3 --allocator syste
 prints 'system, 3 workers'
 prints '1 not measured without --peers'
 [[ ! -e results/speedup.svg ]] || fail "a figure of the earlier run was left"
+
+# A tool that fails is no fault of the user's.
+mkdir tools
+ln -s "$(type -P false)" tools/gnuplot
+PATH=$PWD/tools:$PATH exits 1 bench --scale 0.001 --repeats 1 --shapes fib
+says 'gnuplot failed'
