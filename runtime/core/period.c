@@ -37,7 +37,7 @@ static void tell_of_last_tick(tl_runtime *runtime)
 static void skip_ticks(tl__period *period, uint64_t count)
 {
     period->owed -= count;
-    period->owed_ns = tl__moment_after_ns(period->owed_ns, (int64_t)count * period->period_ns);
+    period->owed_ns = tl_add_ns(period->owed_ns, (int64_t)count * period->period_ns);
     period->task->ticks_skipped += count;
 }
 
@@ -52,7 +52,7 @@ static void request_owed_tick(tl__worker *seat, tl__period *period)
     }
     period->task->has_open_tick = true;
     period->owed--;
-    period->owed_ns = tl__moment_after_ns(period->owed_ns, period->period_ns);
+    period->owed_ns = tl_add_ns(period->owed_ns, period->period_ns);
 }
 
 void tl__end_tick_locked(tl__worker *worker, tl__registered *task)
@@ -70,7 +70,7 @@ static void tick_locked(tl__worker *seat, tl__period *period)
     due = due < period->ticks_left ? due : period->ticks_left;
     period->ticks_left -= due;
     period->owed += due;
-    period->next_ns = tl__moment_after_ns(period->next_ns, (int64_t)due * period->period_ns);
+    period->next_ns = tl_add_ns(period->next_ns, (int64_t)due * period->period_ns);
     if (!period->catch_up) {
         skip_ticks(period, period->task->has_open_tick ? due : due - 1);
     }

@@ -51,7 +51,7 @@ static void rank_locked(tl__worker *seat, tl_request *request, const tl_request_
     request->boost = 0;
     request->deadline_ns = rank != NULL ? rank->deadline_ns : 0;
     if (request->deadline_ns == 0 && attributes->time_limit_ns != 0) {
-        request->deadline_ns = tl__moment_after_ns(request->ready_ns, attributes->time_limit_ns);
+        request->deadline_ns = tl_add_ns(request->ready_ns, attributes->time_limit_ns);
     }
     request->cost_ns = options->cost_ns != 0 ? options->cost_ns : attributes->cost_ns;
     if (request->cost_ns == 0) {

@@ -76,12 +76,6 @@ static inline tl__obstacle *tl__obstacle_of(const tl__request *request)
     return TL_CONTAINER(request->waiting.obstacle, tl__obstacle, stored);
 }
 
-/* The moment `duration_ns` after another, or TL_FOREVER if that is too far to count. */
-static inline int64_t tl__moment_after_ns(int64_t moment_ns, int64_t duration_ns)
-{
-    return duration_ns < TL_FOREVER - moment_ns ? moment_ns + duration_ns : TL_FOREVER;
-}
-
 TL_INLINE void tl__init_request(tl__request *request, tl__registered *task, void *argument)
 {
     tl__task_init(&request->task, TL__REQUEST, task->function, argument);
