@@ -96,6 +96,13 @@ const tl_scenario tl_coroutines_scenario = {
 /* ---- moves ---- */
 
 static tl_runtime *abroad;
+static tl_host_thread *closer; /* Destroys it while the coroutine is there, or is NULL. */
+
+static void close_abroad(void *argument)
+{
+    (void)argument;
+    tl_succeeds(tl_runtime_destroy(abroad));
+}
 
 static void travel(tl_probe *probe)
 {
@@ -103,6 +110,9 @@ static void travel(tl_probe *probe)
     expect_resumed(probe, error);
     tl_expect((tl_current_runtime() == abroad) == (error == 0), "a move goes to the wrong runtime");
     tl_stage_write(&probe->output);
+    if (error == 0 && tl_by_chance(2)) {
+        closer = tl_stage_thread("closer", close_abroad, NULL);
+    }
     if (tl_by_chance(2)) {
         expect_resumed(probe, tl_sleep(500));
     }
@@ -115,6 +125,7 @@ static void play_moves(void)
 {
     tl_trees_reset();
     abroad = NULL;
+    closer = NULL;
     if (tl_succeeds(tl_runtime_create(&abroad, &(tl_options){.threads = 1}))) {
         tl_tree *tree = start_coroutine(travel);
         if (tree != NULL) {
@@ -125,13 +136,18 @@ static void play_moves(void)
 
 static void finish_moves(void)
 {
-    tl_succeeds(tl_runtime_destroy(abroad));
+    if (closer != NULL) {
+        tl_host_thread_join(closer);
+    } else {
+        close_abroad(NULL);
+    }
     tl_trees_finish();
 }
 
 const tl_scenario tl_moves_scenario = {
     .name = "moves",
-    .summary = "A coroutine moves to a second runtime, and comes home or ends there",
+    .summary =
+        "A coroutine moves to a second runtime, which may be closing, and comes home or ends there",
     .play = play_moves,
     .finish = finish_moves,
     .weight = 1,
