@@ -14,6 +14,8 @@
 #include <tasklab/error.h>
 #include <tasklab/host.h>
 
+#include "topology.h"
+
 /* ---- Time ---- */
 
 static int64_t read_clock_ns(clockid_t clock)
@@ -179,6 +181,7 @@ int tl_host_thread_start(tl_host_thread **thread, const tl_host_thread_options *
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
+    tl__withhold_pin(&attributes);
     int error = 0;
     if (options->stack_bytes != 0) {
         error = pthread_attr_setstacksize(&attributes, options->stack_bytes);

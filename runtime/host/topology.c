@@ -37,13 +37,24 @@ static size_t system_cpu(unsigned cpu)
     return number;
 }
 
+static _Thread_local bool is_pinned;
+
 void tl_host_pin(unsigned cpu)
 {
+    is_pinned = true;
     cpu_mask mask;
     CPU_ZERO_S(sizeof mask, mask.sets);
     size_t number = system_cpu(cpu);
     CPU_SET_S(number, sizeof mask, mask.sets);
     (void)sched_setaffinity(0, sizeof mask, mask.sets); /* Unpinned is slower, never wrong. */
+}
+
+void tl__withhold_pin(pthread_attr_t *attributes)
+{
+    cpu_mask mask;
+    if (is_pinned && read_mask(getpid(), &mask) > 0) {
+        (void)pthread_attr_setaffinity_np(attributes, sizeof mask, mask.sets);
+    }
 }
 
 /* Reads up to two numbers from a small file. What is missing, or a word such as "max", gives 0. */

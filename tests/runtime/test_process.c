@@ -51,6 +51,29 @@ static void workers_are_named_pinned_and_deaf_to_signals(void)
     CHECK_OK(tl_runtime_destroy(runtime));
 }
 
+static void read_own_cpus(void *cpus)
+{
+    CHECK_OK(sched_getaffinity(0, sizeof(cpu_set_t), cpus));
+}
+
+static int read_cpus_of_new_thread(void *cpus)
+{
+    tl_host_thread_join(start_thread(read_own_cpus, cpus, true));
+    return 0;
+}
+
+/* The timer's thread is started so, by the first task that needs it. */
+static void a_pinned_worker_does_not_pass_its_pin_on(void)
+{
+    cpu_set_t all;
+    cpu_set_t inherited;
+    read_own_cpus(&all);
+    tl_runtime *runtime = start_runtime_with((tl_options){.threads = 1, .pin = true});
+    CHECK_OK(tl_run(runtime, read_cpus_of_new_thread, &inherited));
+    CHECK_OK(tl_runtime_destroy(runtime));
+    CHECK(CPU_EQUAL(&all, &inherited));
+}
+
 static void no_signal_handler_is_installed(void)
 {
     struct sigaction before[NSIG] = {0};
@@ -202,6 +225,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_BOTH_HOSTS(workers_are_named_pinned_and_deaf_to_signals),
+        ON_BOTH_HOSTS(a_pinned_worker_does_not_pass_its_pin_on),
         ON_BOTH_HOSTS(no_signal_handler_is_installed),
         ON_BOTH_HOSTS(a_coroutines_stack_ends_in_a_guard),
         ON_BOTH_HOSTS(the_child_of_a_fork_gets_errors_and_the_parent_goes_on),
