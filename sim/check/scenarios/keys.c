@@ -118,7 +118,7 @@ static void await_lull(void)
 static void hold_key_until_cancellation(tl_probe *holder)
 {
     const tl_probe *parked = tl_post_request(holder->context, NULL);
-    while (!parked->was_cancelled) {
+    while (parked != NULL && !parked->was_cancelled) {
         tl_check_note(holder->number, "still has its key", 0);
         tl_check_linger();
     }
@@ -134,11 +134,13 @@ static void play_gridlock(void)
     post->script = hold_key_until_cancellation;
     tl_post_request(post, NULL);
     while (post->requested < 2) {
+        tl_check_linger();
+    }
+    if (tl_by_chance(2)) {
+        await_lull();
+        tl_check_pass_time(); /* It may have a delay. */
         await_lull();
     }
-    await_lull();
-    tl_check_pass_time(); /* It may have a delay. */
-    await_lull();
     tl_stage_stop(true);
 }
 
