@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* Goes up whenever the same inputs and seed may give another schedule. */
-#define TL_MODEL_VERSION 3
+#define TL_MODEL_VERSION 4
 
 #define TL_MAX_CORES 1024
 

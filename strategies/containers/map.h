@@ -19,7 +19,10 @@ enum {
 #endif
 
 typedef struct tl_map {
-    _Atomic uint64_t *words;
+    struct {
+        /* Every push reads its word, so a large pool must not have them all on one line. */
+        alignas(TL_CACHE_LINE) _Atomic uint64_t bits;
+    } * words;
     uint32_t count;
 } tl_map;
 
@@ -30,24 +33,24 @@ typedef bool (*tl_map_test)(const void *containers, uint32_t index);
 static inline bool tl_map_init(tl_map *map, uint32_t count)
 {
     map->count = count;
-    map->words = tl_host_alloc_lines((count / 64 + 1) * sizeof(uint64_t));
+    map->words = tl_host_alloc_lines((count / 64 + 1) * sizeof *map->words);
     for (uint32_t word = 0; map->words != NULL && word <= count / 64; word++) {
-        tl_atomic_init(&map->words[word], 0);
+        tl_atomic_init(&map->words[word].bits, 0);
     }
     return map->words != NULL;
 }
 
 static inline void tl_map_free(tl_map *map)
 {
-    tl_host_free((void *)map->words);
+    tl_host_free(map->words);
 }
 
 /* Follows every push. */
 TL_INLINE void tl_map_mark(tl_map *map, uint32_t index)
 {
     uint64_t bit = UINT64_C(1) << index % 64;
-    if (TL_UNLIKELY((tl_load(&map->words[index / 64], TL_SEQ_CST) & bit) == 0)) {
-        tl_fetch_or(&map->words[index / 64], bit, TL_SEQ_CST);
+    if (TL_UNLIKELY((tl_load(&map->words[index / 64].bits, TL_SEQ_CST) & bit) == 0)) {
+        tl_fetch_or(&map->words[index / 64].bits, bit, TL_SEQ_CST);
     }
 }
 
@@ -55,7 +58,7 @@ TL_INLINE void tl_map_mark(tl_map *map, uint32_t index)
 static inline uint32_t tl_map_next(const tl_map *map, uint32_t begin, uint32_t end)
 {
     while (begin < end) {
-        uint64_t bits = tl_load(&map->words[begin / 64], TL_SEQ_CST) >> begin % 64;
+        uint64_t bits = tl_load(&map->words[begin / 64].bits, TL_SEQ_CST) >> begin % 64;
         if (bits != 0) {
             begin += (uint32_t)__builtin_ctzll(bits);
             break;
@@ -87,7 +90,7 @@ TL_INLINE int32_t tl_map_find(tl_map *map, uint32_t begin, uint32_t end, tl_map_
             return (int32_t)index;
         }
         if (map->count > TL_MAP_FEW) {
-            tl_fetch_and(&map->words[index / 64], ~(UINT64_C(1) << index % 64), TL_SEQ_CST);
+            tl_fetch_and(&map->words[index / 64].bits, ~(UINT64_C(1) << index % 64), TL_SEQ_CST);
             if (holds_task(containers, index)) {
                 tl_map_mark(map, index);
                 return (int32_t)index;
