@@ -189,6 +189,24 @@ static GArray *solve_small_graphs(tl_lab *lab)
 
 /* ---- The check ---- */
 
+/* Graham: no list schedule on m cores takes more than 2 - 1/m times the optimum. */
+static void judge_schedules(tl_lab *lab, const GArray *graphs, const json_t *runs, unsigned cores)
+{
+    g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint index = 0; index < graphs->len; index++) {
+        const solved *graph = &g_array_index(graphs, solved, index);
+        if (graph->cores == cores) {
+            double ratio = (double)tl_json_integer(json_array_get(runs, index), "makespan_ns") /
+                           (double)(graph->optimum_us * TL_MICROSECOND);
+            g_array_append_val(ratios, ratio);
+        }
+    }
+    if (ratios->len > 0) {
+        tl_lab_expect_between(lab, 1, 2 - 1.0 / cores, tl_lab_range(ratios), "%u %s graphs, m = %u",
+                              ratios->len, lab->options->graphs != NULL ? "given" : "small", cores);
+    }
+}
+
 void tl_theory_optima(tl_lab *lab)
 {
     const char *folder = lab->options->graphs;
@@ -197,22 +215,13 @@ void tl_theory_optima(tl_lab *lab)
     if (graphs == NULL) {
         return;
     }
-    unsigned most_cores = 1;
     for (guint index = 0; index < graphs->len; index++) {
         const solved *graph = &g_array_index(graphs, solved, index);
-        most_cores = MAX(most_cores, graph->cores);
         tl_lab_add(lab, (tl_lab_strategies){.queue = "heap", .priority = "critical-path"},
                    (tl_run_spec){.workload = graph->path, .cores = graph->cores});
     }
     json_auto_t *runs = tl_lab_run(lab);
-    g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
-    for (size_t index = 0; index < json_array_size(runs); index++) {
-        double ratio = (double)tl_json_integer(json_array_get(runs, index), "makespan_ns") /
-                       (double)(g_array_index(graphs, solved, index).optimum_us * TL_MICROSECOND);
-        g_array_append_val(ratios, ratio);
+    for (unsigned cores = 1; cores <= TL_MAX_CORES; cores++) {
+        judge_schedules(lab, graphs, runs, cores);
     }
-    /* Graham: no list schedule takes more than 2 - 1/m times the optimum. */
-    tl_lab_expect_between(lab, 1, 2 - 1.0 / most_cores, tl_lab_range(ratios),
-                          "%u schedules of %s graphs", ratios->len,
-                          folder != NULL ? "the given" : "small");
 }

@@ -1,7 +1,6 @@
 /* When a simulated figure agrees with theory. */
 #include <math.h>
 
-#include "bench/report/summary.h"
 #include "bench/validate/theory_lab.h"
 
 #define WIDEST_SHARE 0.02 /* Of the mean, for half of its interval. */

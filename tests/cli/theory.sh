@@ -8,7 +8,7 @@ holds '.theory | .held and (.rows | length >= 5 and all(.simulated.high > 0))'
 works validate --theory --only anomalies --json
 holds '[.theory.rows[].simulated.value] == [12, 14, 16, 13, 15]'
 works validate --theory --only optima --json
-holds '.theory.rows[0].simulated | .low == 1 and .high > 1 and .value < 1.05'
+holds '[.theory.rows[].simulated] | length == 2 and all(.low == 1 and .value < 1.05) and any(.high > 1)'
 works validate --theory --only dhall --out kept
 prints 'agrees with theory'
 cmp out kept/theory.txt || fail "the folder has another table"
@@ -21,7 +21,7 @@ mkdir graphs
 echo 'digraph { a [weight=2]; b [weight=3]; c [weight=4]; a -> b }' >graphs/three.dot
 printf 'file,cores,optimum\nthree.dot,2,5\ngraphs/three.dot,1,9\n' >graphs/optimal.csv
 works validate --theory --only optima --graphs graphs --json
-holds '.theory.rows[0] | .simulated.high == 1 and (.setting | startswith("2 schedules"))'
+holds '.theory.rows | all(.simulated.high == 1) and map(.setting[-5:]) == ["m = 1", "m = 2"]'
 echo 'three.dot,3,6' >>graphs/optimal.csv
 exits 1 validate --theory --only optima --graphs graphs
 prints 'DISAGREES'
