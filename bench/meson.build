@@ -36,7 +36,7 @@ if is_variable('library_pieces')
   )
 endif
 
-workload_libs = [workload_lib, input_lib]
+workload_libs = [protocol_lib, workload_lib, input_lib]
 runner_kinds = {
   'check': check_runner_kind,
   'simulated': {

@@ -75,6 +75,7 @@ foreach host, args : host_args
       c_args: strict_args + args,
       include_directories: runtime_include,
       dependencies: threads_dep,
+      pic: host == 'native' and get_option('b_staticpic'),
       build_by_default: installs,
       install: installs and host == 'native',
     ),

@@ -7,6 +7,9 @@
 # with 64 workers on two, with 'crowded_args' as their arguments.
 hosted_suites = []
 
+# Tests on the public workload files are skipped where that folder is absent.
+public_workloads = meson.project_source_root() / '..' / 'shared' / 'workloads'
+
 # For tests that write files and load them as workloads.
 loading_dep = declare_dependency(
   link_with: static_library(

@@ -7,10 +7,7 @@
 #include "bench/experiment/failure.h"
 #include "bench/experiment/kit.h"
 
-const char *const tl_slot_names[TL_SLOT_COUNT + 1] = {
-    [TL_SLOT_QUEUE] = "queue",     [TL_SLOT_REGISTRY] = "registry", [TL_SLOT_PRIORITY] = "priority",
-    [TL_SLOT_BLOCKED] = "blocked", [TL_SLOT_TUNER] = "tuner",       [TL_SLOT_IDLE] = "idle",
-};
+const char *const tl_slot_names[TL_SLOT_COUNT + 1] = {TL_SLOT_NAMES, NULL};
 
 static const char *const plurals[TL_SLOT_COUNT] = {
     [TL_SLOT_QUEUE] = "queues",        [TL_SLOT_REGISTRY] = "registries",

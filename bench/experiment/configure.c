@@ -10,6 +10,7 @@
 #include "bench/experiment/failure.h"
 #include "sim/workload/units.h"
 
+/* A tuner that may not pass the cores could never make up for tasks that block. */
 enum {
     TUNER_THREADS_PER_CORE = 8
 };

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "sim/input/names.h"
+
 GQuark tl_failure_quark(void)
 {
     return g_quark_from_static_string("tasklab-failure");
@@ -47,16 +49,8 @@ void tl_note(const char *format, ...)
     va_end(arguments);
 
     /* A name may hold a newline, or a sequence that commands the terminal. */
-    g_autoptr(GString) line = g_string_new("tasklab: ");
-    for (const char *letter = text; *letter != '\0'; letter++) {
-        if (g_ascii_iscntrl(*letter)) {
-            g_autofree char *escape = g_strescape((char[]){*letter, '\0'}, NULL);
-            g_string_append(line, escape);
-        } else {
-            g_string_append_c(line, *letter);
-        }
-    }
-    fprintf(stderr, "%s\n", line->str);
+    g_autofree char *line = tl_name_printable(text);
+    fprintf(stderr, "tasklab: %s\n", line);
 }
 
 enum tl_exit tl_complain(const GError *error)

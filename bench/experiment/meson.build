@@ -55,5 +55,5 @@ experiment_lib = static_library(
 # Of the native host it takes the count of CPUs, and of the simulator the list of machines.
 experiment_dep = declare_dependency(
   link_with: [experiment_lib, core_libs['native'], machine_lib],
-  dependencies: [workload_dep, threads_dep],
+  dependencies: [protocol_dep, threads_dep],
 )

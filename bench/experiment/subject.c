@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 
 #include "bench/experiment/failure.h"
+#include "sim/workload/packed.h"
 #include "sim/workload/scale.h"
 
 tl_load_options tl_definition_load_options(const json_t *definition)
@@ -95,19 +96,13 @@ static bool add_file(GPtrArray *subjects, const tl_experiment *experiment, const
 
     const char *path = tl_experiment_locate(experiment, name);
     tl_load_options options = sizing_options(experiment->definition);
-    /* Each run scales the pack for itself. */
-    tl_load_options unscaled = options;
-    unscaled.time_scale = 1;
-    unscaled.rate_scale = 1;
-    g_autoptr(tl_workload) workload = tl_workload_load(path, &unscaled, error);
+    g_autoptr(tl_workload) workload = tl_workload_read(path, &options, error);
     if (workload == NULL) {
         return false;
     }
     tl_note_workload(workload);
-    /* A source's rate may follow the cores, so each run has to read such a file for itself. */
-    if (workload->sources->len > 0) {
-        subject->argument = g_strdup(path);
-    } else if (!pack(subject, workload, error)) {
+    /* Each run scales the pack for itself, and none sees a later change to the file. */
+    if (!pack(subject, workload, error)) {
         return false;
     }
     if (!tl_workload_scale(workload, &options, error)) {

@@ -1,22 +1,5 @@
-/* Makes control characters visible, and measures, shortens and joins names. */
+/* Measures, shortens and joins names. */
 #include "bench/report/names.h"
-
-char *tl_name_printable(const char *name)
-{
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    GString *printable = g_string_new(NULL);
-    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (character == '\n') {
-            g_string_append(printable, "\\n");
-        } else if (!g_unichar_isprint(character)) {
-            g_string_append_printf(printable, "\\u%04x", character);
-        } else {
-            g_string_append_unichar(printable, character);
-        }
-    }
-    return g_string_free(printable, FALSE);
-}
 
 char *tl_name_shortened(const char *name, size_t limit)
 {

@@ -4,11 +4,9 @@
 
 #include <glib.h>
 
-/* A copy on one line, in valid UTF-8. A newline shows as \n, and other control characters, which
- * could steer a terminal or break an SVG file, as their codes. */
-char *tl_name_printable(const char *name);
+#include "sim/input/names.h"
 
-/* The same, with its middle cut out if it has more than `limit` characters. */
+/* As tl_name_printable(), with the middle cut out if it has more than `limit` characters. */
 char *tl_name_shortened(const char *name, size_t limit);
 
 /* "a", "a and b", "a, b and c"; past the limit, "a, b and 7 more". */

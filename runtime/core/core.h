@@ -19,6 +19,7 @@
 #include <tasklab/slot/tuner.h>
 
 #include "latch.h"
+#include "settings.h"
 
 /* Here and elsewhere, a size under #ifndef is one that the check runner makes tiny. */
 #ifndef TL__GUESTS
@@ -229,13 +230,6 @@ typedef struct tl__part {
 
 extern const tl__part *const tl__parts[];
 extern const unsigned tl__part_count;
-
-/* The linked strategies by slot. */
-extern const tl_strategy *const tl__strategies[TL_SLOT_COUNT];
-extern const char *const tl__slot_names[TL_SLOT_COUNT];
-
-/* settings.c: fills in each slot's parameters. Fails with TL_ESETTING. */
-int tl__apply_settings(tl_setup setups[TL_SLOT_COUNT], const char *settings);
 
 /* stop.c: a hold is accepted work that is neither queued nor running, such as a delay. While there
  * is one, the runtime is not idle. Release it after pushing whatever it has turned into. */

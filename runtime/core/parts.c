@@ -5,10 +5,7 @@
 #include "record.h"
 #include "task.h"
 
-const char *const tl__slot_names[TL_SLOT_COUNT] = {
-    [TL_SLOT_QUEUE] = "queue",     [TL_SLOT_REGISTRY] = "registry", [TL_SLOT_PRIORITY] = "priority",
-    [TL_SLOT_BLOCKED] = "blocked", [TL_SLOT_TUNER] = "tuner",       [TL_SLOT_IDLE] = "idle",
-};
+const char *const tl__slot_names[TL_SLOT_COUNT] = {TL_SLOT_NAMES};
 
 const tl_strategy *const tl__strategies[TL_SLOT_COUNT] = {
     [TL_SLOT_QUEUE] = &tl_queue_strategy,       [TL_SLOT_REGISTRY] = &tl_registry_strategy,

@@ -1,4 +1,4 @@
-/* Finds the name that a user wrote, or that a misspelling meant. */
+/* Finds the name that a user wrote, or that a misspelling meant, and makes one fit to show. */
 #include "sim/input/names.h"
 
 #include <glib.h>
@@ -52,4 +52,21 @@ const char *tl_nearest_name(const char *word, const char *const *names)
         }
     }
     return nearest;
+}
+
+char *tl_name_printable(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    GString *printable = g_string_new(NULL);
+    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (character == '\n') {
+            g_string_append(printable, "\\n");
+        } else if (!g_unichar_isprint(character)) {
+            g_string_append_printf(printable, "\\u%04x", character);
+        } else {
+            g_string_append_unichar(printable, character);
+        }
+    }
+    return g_string_free(printable, FALSE);
 }

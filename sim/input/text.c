@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "sim/input/names.h"
+
 /* How much of a file is searched for the zero bytes that give away a binary one. */
 #define SNIFFED_BYTES 4096
 
@@ -20,16 +22,8 @@ bool tl_input_vfail(GError **error, const char *path, size_t line, const char *f
     }
     g_string_append_vprintf(raw, format, arguments);
 
-    g_autofree char *valid = g_utf8_make_valid(raw->str, -1);
-    g_autoptr(GString) shown = g_string_new(NULL);
-    for (const char *at = valid; *at != '\0'; at++) {
-        if (g_ascii_iscntrl(*at)) {
-            g_string_append_printf(shown, "\\x%02x", (unsigned)*at);
-        } else {
-            g_string_append_c(shown, *at);
-        }
-    }
-    g_set_error_literal(error, g_quark_from_static_string("tasklab-input-error"), 0, shown->str);
+    g_autofree char *shown = tl_name_printable(raw->str);
+    g_set_error_literal(error, g_quark_from_static_string("tasklab-input-error"), 0, shown);
     return false;
 }
 

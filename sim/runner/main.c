@@ -6,9 +6,6 @@
 #include "sim/runner/run.h"
 #include "sim/workload/units.h"
 
-/* A tuner that may not pass the cores could never make up for tasks that block. */
-#define ROOM_TO_GROW 8
-
 static bool choose_threads(const tl_run_state *run, tl_options *options, GError **error)
 {
     const tl_run_spec *spec = &run->spec;
@@ -19,13 +16,9 @@ static bool choose_threads(const tl_run_state *run, tl_options *options, GError 
         return tl_workload_fail(error, "%u threads are not between the least, %u, and the most, %u",
                                 threads, least, most);
     }
-    if (spec->max_threads == 0) {
-        unsigned room = tl_linked_tuner_resizes() ? ROOM_TO_GROW * run->cores : 0;
-        most = CLAMP(room, threads, TL_MAX_THREADS);
-    }
     *options = (tl_options){.threads = threads,
                             .min_threads = least,
-                            .max_threads = most,
+                            .max_threads = MAX(spec->max_threads, threads),
                             .pin = spec->pin,
                             .seed = (uint64_t)spec->seed,
                             .settings = spec->settings};

@@ -1,3 +1,12 @@
+# What both a runner and the command need.
+protocol_lib = static_library(
+  'tasklab-protocol',
+  'protocol.c',
+  c_args: strict_args,
+  dependencies: workload_dep.partial_dependency(compile_args: true, includes: true),
+)
+protocol_dep = declare_dependency(link_with: protocol_lib, dependencies: workload_dep)
+
 runner_sources = player_sources + files('main.c', 'result.c', 'strategies.c', 'timeline.c')
 
 native_runner_sources = files('native.c', '../../runtime/host/native_compute.c')
@@ -14,6 +23,7 @@ foreach host, own : {
       runner_sources,
       own[0],
       c_args: strict_args + own[1],
+      pic: false,
       dependencies: workload_dep.partial_dependency(compile_args: true, includes: true),
     ),
   }

@@ -95,7 +95,7 @@ typedef struct tl_run_spec {
     unsigned cores;      /* Default: the machine's. Measured: only what load= is a share of. */
     unsigned threads;    /* Default: the cores, moved inside the limits below. */
     unsigned min_threads;
-    unsigned max_threads; /* Default: `threads`, or eight times the cores if the tuner resizes. */
+    unsigned max_threads; /* Default: `threads`. */
     bool pin;
     const char *settings; /* As in tl_options. */
     const char *play;     /* One of tl_play_names. Default: the workload's own. */

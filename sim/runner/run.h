@@ -23,7 +23,6 @@ bool tl_run_on_host(tl_run_state *run, GError **error);
 
 /* strategies.c: those that are linked. The description fails on a setting that they refuse. */
 json_t *tl_describe_strategies(const char *settings, GError **error);
-bool tl_linked_tuner_resizes(void);
 
 /* result.c: adds all that both hosts report. Fails if a task was lost or ran twice. */
 bool tl_run_add_result(tl_run_state *run, GError **error);

@@ -1,19 +1,13 @@
 /* Describes the strategies that are linked into this runner, with their parameters as set. */
 #include <inttypes.h>
 
-#include "runtime/core/core.h"
+#include "runtime/core/settings.h"
 #include "sim/runner/run.h"
-
-bool tl_linked_tuner_resizes(void)
-{
-    return (tl__strategies[TL_SLOT_TUNER]->properties & TL_RESIZES) != 0;
-}
 
 static size_t count_parameters(const tl_strategy *strategy)
 {
     size_t count = 0;
-    while (strategy != NULL && count < TL_MAX_PARAMETERS &&
-           strategy->parameters[count].name != NULL) {
+    while (count < TL_MAX_PARAMETERS && strategy->parameters[count].name != NULL) {
         count++;
     }
     return count;
@@ -63,10 +57,8 @@ json_t *tl_describe_strategies(const char *settings, GError **error)
     }
     json_t *slots = json_object();
     for (unsigned slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        if (tl__strategies[slot] != NULL) {
-            json_object_set_new(slots, tl__slot_names[slot],
-                                describe(tl__strategies[slot], &setups[slot]));
-        }
+        json_object_set_new(slots, tl__slot_names[slot],
+                            describe(tl__strategies[slot], &setups[slot]));
     }
     return slots;
 }

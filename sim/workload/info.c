@@ -86,8 +86,7 @@ static void add_expected(const tl_workload *workload, const tl_source *source, t
 
 tl_info tl_workload_info(const tl_workload *workload, uint64_t seed)
 {
-    tl_info info = {.has_graph = tl_workload_has_graph(workload),
-                    .has_ranks = tl_workload_has_ranks(workload)};
+    tl_info info = {.has_graph = tl_workload_has_graph(workload)};
     for (uint32_t index = 0; index < workload->classes->len; index++) {
         info.has_registered |= tl_workload_class(workload, index)->registration.instances > 0;
     }

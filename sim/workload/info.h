@@ -15,7 +15,6 @@ typedef struct tl_info {
     int64_t critical_path_ns; /* The longest chain of phases; arrival times play no part. */
     int64_t last_arrival_ns;  /* Above 0 for an open-loop workload. */
     bool exact;               /* Or else expected values. */
-    bool has_ranks;           /* Some class has a priority or a deadline. */
     bool has_registered;      /* Without it the registry and blocked slots have no effect. */
     bool has_graph;           /* Without it the way to play graphs has no effect. */
 } tl_info;

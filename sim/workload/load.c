@@ -57,6 +57,9 @@ static bool dispatch(const tl_input *input, tl_workload *workload, GError **erro
 /* Puts the workload's name before an error, and returns false. */
 static bool blame(const char *name, GError **error)
 {
+    if (error == NULL) {
+        return false;
+    }
     g_autoptr(GError) cause = g_steal_pointer(error);
     return tl_workload_fail(error, "%s: %s", name, cause->message);
 }
@@ -108,16 +111,18 @@ static bool fill(const char *argument, const tl_load_options *options, tl_worklo
     return read_path(&input, workload, error);
 }
 
-tl_workload *tl_workload_load(const char *argument, const tl_load_options *options, GError **error)
+tl_workload *tl_workload_read(const char *argument, const tl_load_options *options, GError **error)
 {
     g_autoptr(tl_workload) workload = tl_workload_new();
-    GError *cause = NULL;
-    if (fill(argument, options, workload, &cause)) {
-        if (tl_workload_check(workload, &cause) && tl_workload_scale(workload, options, &cause)) {
-            return g_steal_pointer(&workload);
-        }
-        blame(argument, &cause);
-    }
-    g_propagate_error(error, cause);
-    return NULL;
+    bool is_read = fill(argument, options, workload, error) &&
+                   (tl_workload_check(workload, error) || blame(argument, error));
+    return is_read ? g_steal_pointer(&workload) : NULL;
+}
+
+tl_workload *tl_workload_load(const char *argument, const tl_load_options *options, GError **error)
+{
+    g_autoptr(tl_workload) workload = tl_workload_read(argument, options, error);
+    bool is_loaded =
+        workload != NULL && (tl_workload_scale(workload, options, error) || blame(argument, error));
+    return is_loaded ? g_steal_pointer(&workload) : NULL;
 }

@@ -21,12 +21,10 @@ typedef struct tl_load_options {
  * file's, so ./fib is the file. The caller prints the workload's notes. */
 tl_workload *tl_workload_load(const char *argument, const tl_load_options *options, GError **error);
 
+/* The first half of that, which uses neither the scales nor the cores. scale.h has the second. */
+tl_workload *tl_workload_read(const char *argument, const tl_load_options *options, GError **error);
+
 /* Whether the argument names a generator, so that there is no file to keep with the results. */
 bool tl_workload_is_generated(const char *argument);
-
-/* Writes a workload in a binary form that tl_workload_load() reads without any parsing. It is a
- * cache for the runs of one command, and no format to keep. Load the original with its unit and
- * columns and no scales, and give the scales when loading the copy. Notes are left out. */
-bool tl_workload_pack(const tl_workload *workload, const char *path, GError **error);
 
 #endif

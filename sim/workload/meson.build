@@ -1,7 +1,6 @@
 subdir('readers')
 
 workload_sources = files(
-  '../runner/protocol.c',
   'builder.c',
   'check.c',
   'draw.c',
@@ -31,6 +30,7 @@ workload_lib = static_library(
   workload_sources,
   reader_sources,
   c_args: strict_args,
+  pic: false,
   include_directories: [root_include, runtime_include],
   dependencies: workload_deps,
 )

@@ -76,8 +76,8 @@ bool tl_workload_pack(const tl_workload *workload, const char *path, GError **er
     };
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new_tuple(fields, FIELD_COUNT));
     return g_file_set_contents_full(path, g_variant_get_data(packed),
-                                    (gssize)g_variant_get_size(packed),
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+                                    (gssize)g_variant_get_size(packed), G_FILE_SET_CONTENTS_NONE,
+                                    0666, error);
 }
 
 typedef struct unpacking {

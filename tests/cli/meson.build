@@ -1,6 +1,7 @@
 command_environment = {
   'TASKLAB': tasklab_command.full_path(),
   'SOURCE_ROOT': meson.project_source_root(),
+  'PUBLIC_WORKLOADS': public_workloads,
   'BUILD_ROOT': meson.project_build_root(),
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 }

@@ -33,6 +33,14 @@ says resuming
 same_results whole pieces
 cmp kept <(head -n "$(wc -l <kept)" pieces/results.jsonl) || fail "finished runs were rewritten"
 
+# A scenario that is edited meanwhile does not reach the later runs.
+printf 'version: 1\nclasses: {a: {compute: 1us}}\nsources: [{class: a, load: 0.5, tasks: 900}]\n' >edited.yaml
+"$TASKLAB" compare edited.yaml --cores 1,2 --repeats 40 --jobs 1 --out edited >out 2>err &
+await_lines edited/results.jsonl 2 $!
+sed -i s/900/7/ edited.yaml
+wait $! || fail "the sweep failed"
+runs_hold edited 'length == 80 and all(.result.tasks == 900)'
+
 before=$(cat whole/results.jsonl whole/experiment.json | cksum)
 refuses 'holds another experiment (its "seed" differs)' "${sweep[@]}" --seed 2 --out whole
 [[ $(cat whole/results.jsonl whole/experiment.json | cksum) == "$before" ]] || fail "it was changed"

@@ -1,13 +1,10 @@
 #!/usr/bin/env bash
 # Public workflows give their known figures through the command.
-#
-# They are not in this tree. TASKLAB_WORKLOADS names a folder that holds them under wfformat/, beside
-# an expected.csv whose rows start: file, tasks, edges, work and critical path in seconds.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 
-workloads=${TASKLAB_WORKLOADS:-}
-[[ -d $workloads ]] || skip "TASKLAB_WORKLOADS names no folder"
+workloads=$PUBLIC_WORKLOADS
+[[ -d $workloads ]] || skip "the public workloads are not here"
 
 files=0
 while IFS=, read -r file tasks edges work path _; do

@@ -4,9 +4,6 @@ test(
   suite: 'readers',
 )
 
-# Tests on the public workload files are skipped where that folder is absent.
-public_workloads = meson.project_source_root() / '..' / 'shared' / 'workloads'
-
 test(
   'readers',
   executable(

@@ -73,7 +73,7 @@ static void unusable_files_are_refused(void **state)
     assert_file_refused(write_bytes("binary", (tl_span){"a\0b", 3}), "not a text file");
     assert_file_refused(write_bytes("wide", (tl_span){"\xFF\xFEh\0i\0", 6}), "save it as UTF-8");
     assert_file_refused(scratch_folder(), "not a regular file");
-    assert_file_refused("no such\nfile", "no such\\x0afile: ");
+    assert_file_refused("no such\nfile", "no such\\nfile: ");
 }
 
 static void values_are_typed_on_request(void **state)

@@ -4,6 +4,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "tests/support/remove.h"
+
 folder *folder_new(void)
 {
     folder *made = g_new(folder, 1);
@@ -14,17 +16,6 @@ folder *folder_new(void)
                                  "definition", "threads", 4, "inputs");
     made->lines = json_array();
     return made;
-}
-
-static void remove_tree(const char *path)
-{
-    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-    const char *name = NULL;
-    while (directory != NULL && (name = g_dir_read_name(directory)) != NULL) {
-        g_autofree char *inner = g_build_filename(path, name, NULL);
-        remove_tree(inner);
-    }
-    g_remove(path);
 }
 
 void folder_free(folder *made)

@@ -1,5 +1,4 @@
 /* The runtime as a guest in a real process. */
-#include <ftw.h>
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
@@ -14,6 +13,7 @@
 
 #include "runtime/host/topology.h"
 #include "tests/support/hosted.h"
+#include "tests/support/remove.h"
 
 static int inspect_own_thread(void *unused)
 {
@@ -180,14 +180,6 @@ static void write_under(const char *root, const char *name, const char *text)
     CHECK(file != NULL && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status;
-    (void)type;
-    (void)walk;
-    return remove(path);
-}
-
 static void a_quota_is_rounded_up_and_the_tightest_counts(void)
 {
     char root[] = "cgroup-XXXXXX";
@@ -210,7 +202,7 @@ static void a_quota_is_rounded_up_and_the_tightest_counts(void)
     CHECK_EQUAL(tl__cgroup_cpus(root), UINT_MAX);
     write_under(root, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "250000\n");
     CHECK_EQUAL(tl__cgroup_cpus(root), 3);
-    CHECK_OK(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+    CHECK_OK(remove_tree(root));
 }
 
 static void every_code_has_its_own_text(void)

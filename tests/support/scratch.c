@@ -1,9 +1,10 @@
 /* What the tests of input share. */
 #include "tests/support/scratch.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "tests/support/remove.h"
 
 static char *folder;
 
@@ -14,18 +15,10 @@ int make_scratch_folder(void **state)
     return folder != NULL ? 0 : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 int remove_scratch_folder(void **state)
 {
     (void)state;
-    int result = nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    int result = remove_tree(folder);
     g_free(folder);
     return result;
 }

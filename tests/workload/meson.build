@@ -24,7 +24,7 @@ foreach host : ['simulated', 'native']
     'runner-' + host,
     link_whole: runner_libs[host],
     link_with: linked,
-    dependencies: [workload_dep, threads_dep, context_dep, host == 'native' ? [] : machine_dep],
+    dependencies: [protocol_dep, threads_dep, context_dep, host == 'native' ? [] : machine_dep],
   )
 endforeach
 

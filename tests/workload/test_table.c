@@ -1,6 +1,7 @@
 /* The builder, and the packed form. */
 #include "sim/workload/builder.h"
 #include "sim/workload/draw.h"
+#include "sim/workload/packed.h"
 #include "tests/support/loading.h"
 #include "tests/workload/groups.h"
 

@@ -49,6 +49,9 @@ enum tl_slot {
     TL_SLOT_COUNT,
 };
 
+/* Their names, for an array that the enumeration indexes. */
+#define TL_SLOT_NAMES "queue", "registry", "priority", "blocked", "tuner", "idle"
+
 /* What a strategy is created from. It stays valid until the strategy is destroyed. */
 typedef struct tl_setup {
     tl_runtime *runtime;
