@@ -41,7 +41,7 @@ runner_kinds = {
   'check': check_runner_kind,
   'simulated': {
     'compile_flags': strategy_flags + simulated_args,
-    'libraries': workload_libs + [runner_libs['simulated'], core_libs['simulated'], machine_lib],
+    'libraries': workload_libs + simulator_libs,
     'link_flags': quick_link_flags,
   },
   'measured': {

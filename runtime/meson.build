@@ -75,7 +75,6 @@ foreach host, args : host_args
       c_args: strict_args + args,
       include_directories: runtime_include,
       dependencies: threads_dep,
-      pic: host == 'native' and get_option('b_staticpic'),
       build_by_default: installs,
       install: installs and host == 'native',
     ),
@@ -103,6 +102,13 @@ if get_option('b_sanitize') == 'none' and get_option('optimization') != '0'
   # Optimised together, so that the queue's calls are inlined, but into one ordinary object, which
   # any compiler can link.
   lto_args = ['-flto', '-fno-semantic-interposition']
+  prelink_command = [
+    cc.cmd_array(),
+    ['-r', '-nostdlib', '-O' + get_option('optimization').replace('plain', '2')],
+    lto_args,
+    cc.get_id() == 'gcc' ? ['-flinker-output=nolto-rel', '-flto-partition=one'] : [],
+    ['-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive', '-o', '@OUTPUT@'],
+  ]
   library_pieces = static_library(
     'tasklab-pieces',
     library_sources,
@@ -111,13 +117,7 @@ if get_option('b_sanitize') == 'none' and get_option('optimization') != '0'
   library_sources = custom_target(
     input: library_pieces,
     output: 'tasklab.o',
-    command: [
-      cc.cmd_array(),
-      ['-r', '-nostdlib', '-fPIC', '-O' + get_option('optimization').replace('plain', '2')],
-      lto_args,
-      cc.get_id() == 'gcc' ? ['-flinker-output=nolto-rel', '-flto-partition=one'] : [],
-      ['-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive', '-o', '@OUTPUT@'],
-    ],
+    command: prelink_command + '-fPIC',
   )
 endif
 tasklab_lib = static_library(

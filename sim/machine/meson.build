@@ -1,5 +1,4 @@
-machine_lib = static_library(
-  'tasklab-machine',
+machine_sources = context_sources + files(
   'agenda.c',
   'arena.c',
   'caches.c',
@@ -9,9 +8,12 @@ machine_lib = static_library(
   'strays.c',
   'threads.c',
   'topology.c',
-  context_sources,
+)
+
+machine_lib = static_library(
+  'tasklab-machine',
+  machine_sources,
   c_args: strict_args + simulated_args,
-  pic: false,
   include_directories: [root_include, runtime_include],
 )
 

@@ -30,7 +30,6 @@ workload_lib = static_library(
   workload_sources,
   reader_sources,
   c_args: strict_args,
-  pic: false,
   include_directories: [root_include, runtime_include],
   dependencies: workload_deps,
 )

@@ -83,10 +83,11 @@ static bool check_totals(const tl_workload *workload, GError **error)
 {
     const tl_table *table = &workload->table;
     double tasks = table->count;
-    double total_ns = 0;
+    unsigned __int128 listed_ns = 0;
     for (uint32_t task = 0; task < table->count; task++) {
-        total_ns += (double)(table->compute_ns[task] + tl_table_block_ns(table, task));
+        listed_ns += (uint64_t)(table->compute_ns[task] + tl_table_block_ns(table, task));
     }
+    double total_ns = (double)listed_ns;
     for (uint32_t index = 0; index < workload->sources->len; index++) {
         const tl_source *source = tl_workload_source(workload, index);
         double requests = tl_source_expected_requests(source);

@@ -92,13 +92,19 @@ static const tl_graph_method *const methods[] = {
 void tl_graph_player_build(tl_player *player)
 {
     const tl_table *table = &player->workload->table;
+    /* From the host, whose large allocations are the cheapest to fill. */
+    tl_played_node *nodes = tl_host_alloc(table->count * sizeof *nodes);
+    if (nodes == NULL) {
+        tl_player_check(player, TL_ENOMEM, "build the graph");
+        return;
+    }
     tl_graph_player *graph = g_new(tl_graph_player, 1);
     bool has_arrivals = table->arrival_ns != NULL;
     player->playback->play = has_arrivals ? TL_PLAY_NODES : player->options->play;
     *graph = (tl_graph_player){
         .player = player,
         .table = table,
-        .nodes = g_new(tl_played_node, table->count),
+        .nodes = nodes,
         .method = has_arrivals ? &tl_as_arrivals : methods[player->playback->play],
     };
     for (uint32_t task = 0; task < table->count; task++) {
@@ -143,6 +149,6 @@ void tl_graph_player_finish(tl_player *player)
     graph->method->release(graph);
     note_nodes(graph);
     player->playback->record->submitted += graph->table->count;
-    g_free(graph->nodes);
+    tl_host_free(graph->nodes);
     g_free(graph);
 }

@@ -1,7 +1,7 @@
 /* What the player's files share.
  *
- * The player's own memory is outside the simulator's arena and its own accesses are not host calls,
- * so in a simulation the player costs nothing: only what it asks of the runtime takes time.
+ * The player's own accesses to memory are not host calls, so in a simulation it costs nothing: only
+ * what it asks of the runtime takes time.
  */
 #ifndef TASKLAB_SIM_WORKLOAD_PLAYER_PLAYER_H
 #define TASKLAB_SIM_WORKLOAD_PLAYER_PLAYER_H
