@@ -2,6 +2,7 @@
 #ifndef TASKLAB_BENCH_JSON_H
 #define TASKLAB_BENCH_JSON_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,6 +20,19 @@ static inline const char *tl_json_text(const json_t *object, const char *key)
 static inline int64_t tl_json_integer(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+/* These two give NaN, or "". */
+static inline double tl_json_number(const json_t *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    return json_is_number(member) ? json_number_value(member) : NAN;
+}
+
+static inline const char *tl_json_text_or_empty(const json_t *object, const char *key)
+{
+    const char *text = tl_json_text(object, key);
+    return text != NULL ? text : "";
 }
 
 static inline const char *tl_json_text_at(const json_t *array, size_t index)

@@ -1,4 +1,5 @@
 /* What a reader must know before trusting the findings. */
+#include "bench/experiment/json.h"
 #include "bench/report/names.h"
 #include "bench/report/summary.h"
 
@@ -38,7 +39,7 @@ static void add_run_counts(const tl_results *results, GPtrArray *caveats)
             unrepeated |= tl_entry_at(contest, j)->runs->len == 1 && contest->entries->len > 1;
         }
     }
-    double planned = tl_member_number(results->experiment, "runs");
+    double planned = tl_json_number(results->experiment, "runs");
     if (planned > (double)results->run_count) {
         g_ptr_array_add(caveats, g_strdup_printf("The experiment is unfinished: %zu of its %.0f "
                                                  "runs are here. Its command resumes it.",
@@ -66,7 +67,7 @@ static void add_sanitizer(const tl_results *results, GPtrArray *caveats)
 {
     const tl_part *last = results->parts->pdata[results->parts->len - 1];
     g_autofree char *sanitizer =
-        tl_name_printable(tl_member_text(json_array_get(results->builds, 0), "sanitizer"));
+        tl_name_printable(tl_json_text_or_empty(json_array_get(results->builds, 0), "sanitizer"));
     if (last->mode == TL_MODE_MEASURED && sanitizer[0] != '\0' && strcmp(sanitizer, "none") != 0) {
         g_ptr_array_add(
             caveats,
@@ -79,7 +80,7 @@ static void add_calibrations(const tl_results *results, GPtrArray *caveats)
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < results->contests->len; i++) {
         const tl_contest *contest = results->contests->pdata[i];
-        const char *machine = tl_member_text(contest->dimensions, "machine");
+        const char *machine = tl_json_text_or_empty(contest->dimensions, "machine");
         if (contest->calibrated_cores > 0 && g_hash_table_add(told, (void *)machine)) {
             g_ptr_array_add(
                 caveats,

@@ -1,5 +1,6 @@
 /* Figures of a metric against a number that the experiment varies, with a line for each strategy.
  */
+#include "bench/experiment/json.h"
 #include "bench/report/dimensions.h"
 #include "bench/report/figures.h"
 #include "bench/report/parts.h"
@@ -67,7 +68,7 @@ static GPtrArray *find_panels(const tl_part *part, const char *dimension)
     for (guint i = 0; i < part->contests->len; i++) {
         tl_contest *contest = tl_contest_at(part, i);
         tl_unit unit = strcmp(dimension, "workload.rate") == 0 ? TL_UNIT_PER_SECOND : TL_UNIT_PLAIN;
-        double place = place_of(tl_member_text(contest->dimensions, dimension), &unit);
+        double place = place_of(tl_json_text_or_empty(contest->dimensions, dimension), &unit);
         if (!isfinite(place)) {
             continue;
         }

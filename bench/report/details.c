@@ -1,5 +1,6 @@
 /* A closer look at the contest in which the strategies differ most, for each workload: latency
  * percentiles, waits by class, where the time went, and the pool's size. */
+#include "bench/experiment/json.h"
 #include "bench/report/dimensions.h"
 #include "bench/report/figures.h"
 #include "bench/report/parts.h"
@@ -70,16 +71,16 @@ static void add_percentile_line(tl_plot *plot, const subject *line)
     const json_t *first = json_array_get(line->results, 0);
     tl_plot_series(plot, line->label, line->style);
     for (size_t i = 0; percentile_at(first, i) != NULL; i++) {
-        double percentile = tl_member_number(percentile_at(first, i), "percentile");
+        double percentile = tl_json_number(percentile_at(first, i), "percentile");
         /* Beyond the slowest task, a percentile would only repeat the maximum. */
         if (!(percentile >= 50 &&
-              rarity_of(percentile) <= fmax(tl_member_number(first, "tasks"), 2))) {
+              rarity_of(percentile) <= fmax(tl_json_number(first, "tasks"), 2))) {
             continue;
         }
         double samples[REPEAT_LIMIT];
         for (size_t j = 0; j < repeats; j++) {
             samples[j] =
-                tl_member_number(percentile_at(json_array_get(line->results, j), i), "response_ns");
+                tl_json_number(percentile_at(json_array_get(line->results, j), i), "response_ns");
         }
         tl_plot_point(plot, rarity_of(percentile), tl_estimate_mean(samples, repeats));
 
@@ -148,7 +149,7 @@ static double time_spent_ns(const subject *bar, size_t use)
     double sum = 0;
     for (size_t i = 0; i < json_array_size(bar->results); i++) {
         const json_t *times = json_object_get(json_array_get(bar->results, i), "time_ns");
-        sum += fmax(tl_member_number(times, time_uses[use].key), 0);
+        sum += fmax(tl_json_number(times, time_uses[use].key), 0);
     }
     return sum;
 }
@@ -186,7 +187,7 @@ static void add_pool(const study *view)
     for (guint i = 0; i < view->count; i++) {
         const json_t *result = json_array_get(view->subjects[i].results, 0);
         const json_t *sizes = json_object_get(json_object_get(result, "pool"), "sizes");
-        double end_ns = tl_member_number(result, "makespan_ns");
+        double end_ns = tl_json_number(result, "makespan_ns");
         double threads = NAN;
         tl_plot_series(plot, view->subjects[i].label, view->subjects[i].style);
         for (size_t j = 0; j < json_array_size(sizes); j++) {

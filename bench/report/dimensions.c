@@ -1,5 +1,6 @@
 /* Finds what varies between contests, and names them by that alone. */
 #include "bench/report/dimensions.h"
+#include "bench/experiment/json.h"
 #include "bench/report/names.h"
 
 #include <math.h>
@@ -43,7 +44,7 @@ json_t *tl_dimensions_read(const tl_results *results, json_t *configuration)
         json_object_get(json_object_get(results->experiment, "definition"), "threads");
     add_dimension(dimensions, "threads",
                   json_object_get(configuration, given != NULL ? "threads" : "cores"));
-    if (islessgreater(tl_member_number(configuration, "time_scale"), 1)) {
+    if (islessgreater(tl_json_number(configuration, "time_scale"), 1)) {
         add_dimension(dimensions, "time_scale", json_object_get(configuration, "time_scale"));
     }
     add_dimension(dimensions, "load", json_object_get(configuration, "load"));
@@ -59,8 +60,8 @@ static guint count_combinations(const tl_part *part, const char *const *dimensio
     for (guint i = 0; i < part->contests->len; i++) {
         GString *values = g_string_new(NULL);
         for (guint j = 0; j < count; j++) {
-            g_string_append(values,
-                            tl_member_text(tl_contest_at(part, i)->dimensions, dimensions[j]));
+            g_string_append(
+                values, tl_json_text_or_empty(tl_contest_at(part, i)->dimensions, dimensions[j]));
             g_string_append_c(values, '\n');
         }
         g_hash_table_add(seen, g_string_free(values, FALSE));
@@ -118,7 +119,7 @@ static void append_value(GString *text, const char *separator, const char *dimen
 static void append_dimension(GString *text, const char *separator, const tl_contest *contest,
                              const char *dimension)
 {
-    append_value(text, separator, dimension, tl_member_text(contest->dimensions, dimension));
+    append_value(text, separator, dimension, tl_json_text_or_empty(contest->dimensions, dimension));
     if (contest->calibrated_cores > 0 && strcmp(dimension, "cores") == 0) {
         g_string_append(text, "†"); /* A caveat explains it. */
     }
@@ -130,7 +131,7 @@ static GPtrArray *values_among(const GPtrArray *contests, const char *dimension,
     GPtrArray *values = g_ptr_array_new();
     for (guint i = 0; i < contests->len && values->len <= limit; i++) {
         const char *value =
-            tl_member_text(((const tl_contest *)contests->pdata[i])->dimensions, dimension);
+            tl_json_text_or_empty(((const tl_contest *)contests->pdata[i])->dimensions, dimension);
         if (!g_ptr_array_find_with_equal_func(values, value, g_str_equal, NULL)) {
             g_ptr_array_add(values, (void *)value);
         }
@@ -183,9 +184,10 @@ char *tl_contest_name(const tl_contest *contest, const char *except)
 
 static bool is_constant(const tl_part *part, const char *dimension)
 {
-    const char *first = tl_member_text(tl_contest_at(part, 0)->dimensions, dimension);
+    const char *first = tl_json_text_or_empty(tl_contest_at(part, 0)->dimensions, dimension);
     for (guint i = 1; i < part->contests->len; i++) {
-        if (strcmp(first, tl_member_text(tl_contest_at(part, i)->dimensions, dimension)) != 0) {
+        if (strcmp(first, tl_json_text_or_empty(tl_contest_at(part, i)->dimensions, dimension)) !=
+            0) {
             return false;
         }
     }
@@ -200,9 +202,9 @@ static char *describe(const tl_part *part)
     if (is_constant(part, "machine")) {
         append_dimension(text, " on ", contest, "machine");
     }
-    bool threads_are_cores =
-        is_constant(part, "cores") && strcmp(tl_member_text(contest->dimensions, "cores"),
-                                             tl_member_text(contest->dimensions, "threads")) == 0;
+    bool threads_are_cores = is_constant(part, "cores") &&
+                             strcmp(tl_json_text_or_empty(contest->dimensions, "cores"),
+                                    tl_json_text_or_empty(contest->dimensions, "threads")) == 0;
     const char *dimension = NULL;
     json_t *value = NULL;
     json_object_foreach(contest->dimensions, dimension, value)

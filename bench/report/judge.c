@@ -1,4 +1,5 @@
 /* Decides whether the results of one folder held in another. */
+#include "bench/experiment/json.h"
 #include "bench/report/counterparts.h"
 #include "bench/report/dimensions.h"
 #include "bench/report/judgement.h"
@@ -34,7 +35,7 @@ static bool decide(const pairing *pair, tl_verdict verdict, const char *format, 
 
 static double dimension_of(const tl_contest *contest, const char *key)
 {
-    return g_ascii_strtod(tl_member_text(contest->dimensions, key), NULL);
+    return g_ascii_strtod(tl_json_text_or_empty(contest->dimensions, key), NULL);
 }
 
 /* How many threads could run at once. */
@@ -50,16 +51,16 @@ static const char *hash_of_input(const tl_results *results, const char *kind, co
     const char *hash = "";
     for (size_t i = 0; i < json_array_size(inputs); i++) {
         const json_t *input = json_array_get(inputs, i);
-        if (strcmp(tl_member_text(input, "kind"), kind) != 0) {
+        if (strcmp(tl_json_text_or_empty(input, "kind"), kind) != 0) {
             continue;
         }
-        g_autofree char *path = tl_name_printable(tl_member_text(input, "name"));
+        g_autofree char *path = tl_name_printable(tl_json_text_or_empty(input, "name"));
         g_autofree char *last_part = g_path_get_basename(path);
         if (strcmp(path, name) == 0) {
-            return tl_member_text(input, "sha256");
+            return tl_json_text_or_empty(input, "sha256");
         }
         if (strcmp(last_part, name) == 0) {
-            hash = tl_member_text(input, "sha256");
+            hash = tl_json_text_or_empty(input, "sha256");
         }
     }
     return hash;
@@ -73,7 +74,7 @@ static bool rule_out(const pairing *pair, const tl_results *before, const tl_res
     double needed = parallelism_of(pair->old_contest);
     double cores = pair->new_contest != NULL
                        ? dimension_of(pair->new_contest, "cores")
-                       : tl_member_number(json_array_get(after->hosts, 0), "cores");
+                       : tl_json_number(json_array_get(after->hosts, 0), "cores");
     if (is_measured && cores < needed) {
         return decide(pair, TL_VERDICT_NOT_COMPARABLE, "too few cores: it needs %.0f, and had %.0f",
                       needed, cores);
@@ -85,8 +86,8 @@ static bool rule_out(const pairing *pair, const tl_results *before, const tl_res
         return decide(pair, TL_VERDICT_NOT_COMPARABLE,
                       "its threads shared %.0f cores, and now have %.0f", needed, cores);
     }
-    double old_model = tl_member_number(json_array_get(before->builds, 0), "model_version");
-    double new_model = tl_member_number(json_array_get(after->builds, 0), "model_version");
+    double old_model = tl_json_number(json_array_get(before->builds, 0), "model_version");
+    double new_model = tl_json_number(json_array_get(after->builds, 0), "model_version");
     if (!is_measured && islessgreater(old_model, new_model)) {
         return decide(pair, TL_VERDICT_NOT_COMPARABLE,
                       "the simulator's model was version %.0f, and is now %.0f", old_model,
@@ -94,7 +95,7 @@ static bool rule_out(const pairing *pair, const tl_results *before, const tl_res
     }
     static const char *const inputs[] = {"workload", "machine"};
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
-        const char *name = tl_member_text(pair->old_contest->dimensions, inputs[i]);
+        const char *name = tl_json_text_or_empty(pair->old_contest->dimensions, inputs[i]);
         if (strcmp(hash_of_input(before, inputs[i], name), hash_of_input(after, inputs[i], name)) !=
             0) {
             return decide(pair, TL_VERDICT_NOT_COMPARABLE, "the %s file has other contents",

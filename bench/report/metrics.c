@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "bench/experiment/json.h"
+
 static const tl_metric_info infos[TL_METRIC_COUNT] = {
     [TL_THROUGHPUT] = {"throughput_per_s", "Throughput", "throughput", TL_UNIT_PER_SECOND, true},
     [TL_MAKESPAN] = {"makespan_ns", "Makespan", "makespan", TL_UNIT_NANOSECONDS, false},
@@ -25,18 +27,6 @@ const tl_metric_info *tl_metric_describe(tl_metric metric)
     return &infos[tl_metric_is_of_class(metric) ? TL_CLASS_WAIT_P99 : metric];
 }
 
-double tl_member_number(const json_t *object, const char *key)
-{
-    const json_t *member = json_object_get(object, key);
-    return json_is_number(member) ? json_number_value(member) : NAN;
-}
-
-const char *tl_member_text(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text == NULL ? "" : text;
-}
-
 const json_t *tl_result_class(const json_t *result, size_t slot)
 {
     const json_t *classes = json_object_get(result, "classes");
@@ -48,19 +38,19 @@ const json_t *tl_result_class(const json_t *result, size_t slot)
 void tl_metrics_read(const json_t *result, double values[TL_METRIC_COUNT])
 {
     const json_t *response = json_object_get(result, "response_ns");
-    double deadlines = tl_member_number(result, "deadlines");
-    values[TL_THROUGHPUT] = tl_member_number(result, "throughput_per_s");
-    values[TL_MAKESPAN] = tl_member_number(result, "makespan_ns");
-    values[TL_RESPONSE_P50] = tl_member_number(response, "p50");
-    values[TL_RESPONSE_P99] = tl_member_number(response, "p99");
-    values[TL_WAIT_P99] = tl_member_number(json_object_get(result, "wait_ns"), "p99");
+    double deadlines = tl_json_number(result, "deadlines");
+    values[TL_THROUGHPUT] = tl_json_number(result, "throughput_per_s");
+    values[TL_MAKESPAN] = tl_json_number(result, "makespan_ns");
+    values[TL_RESPONSE_P50] = tl_json_number(response, "p50");
+    values[TL_RESPONSE_P99] = tl_json_number(response, "p99");
+    values[TL_WAIT_P99] = tl_json_number(json_object_get(result, "wait_ns"), "p99");
     for (size_t i = 0; i < TL_CLASS_LIMIT; i++) {
         const json_t *class = tl_result_class(result, i);
-        values[TL_CLASS_WAIT_P99 + i] = tl_member_number(json_object_get(class, "wait_ns"), "p99");
+        values[TL_CLASS_WAIT_P99 + i] = tl_json_number(json_object_get(class, "wait_ns"), "p99");
     }
-    values[TL_LONGEST_WAIT] = tl_member_number(result, "longest_wait_ns");
+    values[TL_LONGEST_WAIT] = tl_json_number(result, "longest_wait_ns");
     values[TL_MISSED_SHARE] =
-        deadlines > 0 ? tl_member_number(result, "missed_deadlines") / deadlines : NAN;
-    values[TL_CPU] = tl_member_number(result, "cpu_ns");
-    values[TL_MEAN_THREADS] = tl_member_number(json_object_get(result, "pool"), "mean_threads");
+        deadlines > 0 ? tl_json_number(result, "missed_deadlines") / deadlines : NAN;
+    values[TL_CPU] = tl_json_number(result, "cpu_ns");
+    values[TL_MEAN_THREADS] = tl_json_number(json_object_get(result, "pool"), "mean_threads");
 }

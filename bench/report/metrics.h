@@ -47,8 +47,4 @@ const json_t *tl_result_class(const json_t *result, size_t slot);
 /* What the result lacks is NaN. `result` may be NULL. */
 void tl_metrics_read(const json_t *result, double values[TL_METRIC_COUNT]);
 
-/* A member of an object that may be NULL; NaN or "" if there is none of that type. */
-double tl_member_number(const json_t *object, const char *key);
-const char *tl_member_text(const json_t *object, const char *key);
-
 #endif

@@ -1,5 +1,6 @@
 /* Writes report.html: one file with no script, which fetches nothing. */
 #include "bench/experiment/files.h"
+#include "bench/experiment/json.h"
 #include "bench/report/figures.h"
 #include "bench/report/names.h"
 #include "bench/report/parts.h"
@@ -222,7 +223,7 @@ static void append_provenance(GString *page, const tl_results *results)
     append_facts(page, "Experiment", definition);
     append_facts(page, "Inputs", json_object_get(results->experiment, "inputs"));
     g_string_append(page, "</dl>\n<p>The command that made this folder:</p>\n");
-    append_printable(page, "pre", tl_member_text(results->experiment, "command"));
+    append_printable(page, "pre", tl_json_text_or_empty(results->experiment, "command"));
     g_string_append(
         page,
         "<p>To run it again from the folder's own contents, and be told whether the results held, "
@@ -231,7 +232,7 @@ static void append_provenance(GString *page, const tl_results *results)
 
 static char *title_of(const tl_results *results)
 {
-    const char *given = tl_member_text(results->experiment, "title");
+    const char *given = tl_json_text_or_empty(results->experiment, "title");
     if (given[0] != '\0') {
         return g_strdup(given);
     }
@@ -239,7 +240,7 @@ static char *title_of(const tl_results *results)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < workloads->len; i++) {
         const tl_contest *first = ((const GPtrArray *)workloads->pdata[i])->pdata[0];
-        g_ptr_array_add(names, (void *)tl_member_text(first->dimensions, "workload"));
+        g_ptr_array_add(names, (void *)tl_json_text_or_empty(first->dimensions, "workload"));
     }
     g_autofree char *joined = tl_names_join(names, "and", 3);
     return g_strconcat("Scheduling ", joined, NULL);

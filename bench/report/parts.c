@@ -1,5 +1,6 @@
 /* Divides the contests into the parts that are reported together. */
 #include "bench/report/parts.h"
+#include "bench/experiment/json.h"
 #include "bench/report/dimensions.h"
 #include "bench/report/ranking.h"
 
@@ -72,7 +73,7 @@ GPtrArray *tl_contests_by_workload(const GPtrArray *contests)
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < contests->len; i++) {
         tl_contest *contest = contests->pdata[i];
-        const char *name = tl_member_text(contest->dimensions, "workload");
+        const char *name = tl_json_text_or_empty(contest->dimensions, "workload");
         GPtrArray *group = g_hash_table_lookup(by_name, name);
         if (group == NULL) {
             group = g_ptr_array_new();

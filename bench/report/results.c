@@ -46,7 +46,7 @@ static tl_contest *contest_for(tl_results *results, tl_mode mode, json_t *config
     if (contest == NULL) {
         contest = g_new0(tl_contest, 1);
         contest->mode = mode;
-        contest->workload = keep(results, tl_member_text(configuration, "workload"));
+        contest->workload = keep(results, tl_json_text_or_empty(configuration, "workload"));
         contest->dimensions = g_steal_pointer(&dimensions);
         contest->entries = g_ptr_array_new_with_free_func(free_entry);
         contest->entry_by_label = g_hash_table_new(g_str_hash, g_str_equal);
@@ -60,7 +60,7 @@ static tl_contest *contest_for(tl_results *results, tl_mode mode, json_t *config
 
 static tl_entry *entry_for(tl_results *results, tl_contest *contest, const json_t *line)
 {
-    const char *label = keep(results, tl_member_text(line, "label"));
+    const char *label = keep(results, tl_json_text_or_empty(line, "label"));
     tl_entry *entry = g_hash_table_lookup(contest->entry_by_label, label);
     if (entry != NULL) {
         return entry;
@@ -73,9 +73,9 @@ static tl_entry *entry_for(tl_results *results, tl_contest *contest, const json_
     const json_t *choices = json_object_get(line, "no_effect");
     for (size_t i = 0; i < json_array_size(choices); i++) {
         const json_t *choice = json_array_get(choices, i);
-        g_autofree char *sentence =
-            g_strdup_printf("The choice of %s has no effect where %s",
-                            tl_member_text(choice, "choice"), tl_member_text(choice, "reason"));
+        g_autofree char *sentence = g_strdup_printf("The choice of %s has no effect where %s",
+                                                    tl_json_text_or_empty(choice, "choice"),
+                                                    tl_json_text_or_empty(choice, "reason"));
         g_ptr_array_add(entry->no_effect, (void *)keep(results, sentence));
     }
     g_ptr_array_add(contest->entries, entry);
@@ -94,7 +94,7 @@ static void note_workload(tl_results *results, tl_contest *contest, const json_t
     const json_t *classes = json_object_get(result, "classes");
     size_t count = json_array_size(classes) > 1 ? json_array_size(classes) : 0;
     for (size_t i = contest->classes->len; i < MIN(count, TL_CLASS_LIMIT); i++) {
-        const char *name = tl_member_text(tl_result_class(result, i), "name");
+        const char *name = tl_json_text_or_empty(tl_result_class(result, i), "name");
         g_ptr_array_add(contest->classes, (void *)keep(results, name));
     }
 }
@@ -133,17 +133,17 @@ static void read_run(tl_results *results, const json_t *line, tl_run *run)
 {
     run->number = tl_json_integer(line, "run");
     run->seed = tl_json_integer(line, "seed");
-    const char *status = tl_member_text(line, "status");
+    const char *status = tl_json_text_or_empty(line, "status");
     const json_t *result = NULL;
     if (strcmp(status, "ok") == 0) {
         result = json_object_get(line, "result");
     } else {
-        g_autofree char *message = g_strdup(tl_member_text(line, "message"));
+        g_autofree char *message = g_strdup(tl_json_text_or_empty(line, "message"));
         run->message = keep(results, g_strstrip(message)[0] != '\0' ? message : status);
     }
     run->has_timeline = json_object_get(result, "timeline") != NULL;
     run->saturated = json_is_true(json_object_get(result, "saturated"));
-    run->schedule_digest = keep(results, tl_member_text(result, "schedule_digest"));
+    run->schedule_digest = keep(results, tl_json_text_or_empty(result, "schedule_digest"));
     tl_metrics_read(result, run->metrics);
 }
 
@@ -170,19 +170,20 @@ static bool add_line(tl_results *results, tl_span text, const char *path, size_t
     if (!check_format(line, path, number, error)) {
         return false;
     }
-    if (strcmp(tl_member_text(line, "experiment"), tl_member_text(results->experiment, "id")) !=
-        0) {
+    if (strcmp(tl_json_text_or_empty(line, "experiment"),
+               tl_json_text_or_empty(results->experiment, "id")) != 0) {
         return tl_input_fail(error, path, number, "the run belongs to another experiment");
     }
     tl_mode mode = 0;
-    while (mode < TL_MODE_COUNT && strcmp(tl_member_text(line, "mode"), tl_mode_names[mode]) != 0) {
+    while (mode < TL_MODE_COUNT &&
+           strcmp(tl_json_text_or_empty(line, "mode"), tl_mode_names[mode]) != 0) {
         mode++;
     }
     json_t *configuration = json_object_get(line, "configuration");
     tl_run run = {.line = text.start, .line_length = text.length};
     read_run(results, line, &run);
     if (mode == TL_MODE_COUNT || !json_is_object(configuration) ||
-        tl_member_text(line, "status")[0] == '\0' ||
+        tl_json_text_or_empty(line, "status")[0] == '\0' ||
         (run.message == NULL && isnan(run.metrics[TL_THROUGHPUT]))) {
         return tl_input_fail(error, path, number,
                              "the run lacks its mode, configuration, status or result");

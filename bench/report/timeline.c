@@ -1,4 +1,5 @@
 /* What each worker ran and when, for the few runs that kept their timelines. */
+#include "bench/experiment/json.h"
 #include "bench/report/dimensions.h"
 #include "bench/report/figures.h"
 #include "sim/runner/protocol.h"
@@ -48,7 +49,7 @@ static schedule read_schedule(const json_t *result)
     }
     /* Workers that ran nothing get their empty rows too. */
     read.workers =
-        (unsigned)fmin(fmax(read.workers, tl_member_number(result, "threads")), WORKER_LIMIT);
+        (unsigned)fmin(fmax(read.workers, tl_json_number(result, "threads")), WORKER_LIMIT);
     return read;
 }
 
@@ -81,7 +82,7 @@ static void add_tasks(tl_plot *plot, const schedule *tasks, const json_t *classe
     size_t count = json_array_size(classes);
     tl_plot_separate_spans(plot);
     for (size_t class = 0; class <= last; class ++) {
-        const char *name = tl_member_text(json_array_get(classes, class), "name");
+        const char *name = tl_json_text_or_empty(json_array_get(classes, class), "name");
         const char *label = class == last && count > last + 1 ? "others" : name;
         tl_plot_fill(plot, count > 1 ? label : "a task", colours[class]);
         for (guint i = 0; i < tasks->spans->len; i++) {

@@ -4,9 +4,9 @@
 
 #include "bench/experiment/definition.h"
 #include "bench/experiment/failure.h"
+#include "bench/experiment/json.h"
 #include "bench/experiment/run.h"
 #include "bench/micro/bounds.h"
-#include "bench/report/metrics.h"
 #include "bench/speed/speed.h"
 #include "sim/input/document.h"
 #include "sim/runner/protocol.h"
@@ -19,8 +19,8 @@ tl_estimate tl_contender_counter(const tl_contender *contender, size_t place, co
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     for (size_t round = 0; round < json_array_size(contender->reports); round++) {
-        double value = tl_member_number(
-            json_array_get(json_array_get(contender->reports, round), place), name);
+        double value =
+            tl_json_number(json_array_get(json_array_get(contender->reports, round), place), name);
         if (!isnan(value)) {
             g_array_append_val(values, value);
         }
@@ -56,8 +56,8 @@ static double smallest_efficient_ns(const json_t *results)
     double smaller_ns = NAN;
     double lower = NAN;
     for (size_t place = 0; place < json_array_size(results); place++) {
-        double size_ns = tl_member_number(json_array_get(results, place), "body_ns");
-        double efficiency = tl_member_number(json_array_get(results, place), "efficiency");
+        double size_ns = tl_json_number(json_array_get(results, place), "body_ns");
+        double efficiency = tl_json_number(json_array_get(results, place), "efficiency");
         if (efficiency >= TL_EFFICIENT) {
             double part = (TL_EFFICIENT - lower) / (efficiency - lower);
             return place == 0 ? size_ns : smaller_ns * pow(size_ns / smaller_ns, part);
@@ -75,15 +75,15 @@ double tl_score_of(const tl_bench_shape *shape, const json_t *results)
     case TL_SCORE_GRAIN:
         return smallest_efficient_ns(results);
     case TL_SCORE_LATENCY:
-        return tl_member_number(first, "latency_ns");
+        return tl_json_number(first, "latency_ns");
     case TL_SCORE_MEMORY:
-        return tl_member_number(first, "bytes_per_node");
+        return tl_json_number(first, "bytes_per_node");
     case TL_SCORE_COMMAND:
-        return tl_member_number(first, "real_time");
+        return tl_json_number(first, "real_time");
     case TL_SCORE_TIME:
         break;
     }
-    return tl_member_number(first, "real_time") / tl_member_number(first, "tasks");
+    return tl_json_number(first, "real_time") / tl_json_number(first, "tasks");
 }
 
 static void G_GNUC_PRINTF(2, 3) add_flag(tl_job *job, const char *format, ...)
@@ -194,7 +194,7 @@ static const char *objection_in(const json_t *results, const tl_contender *conte
         if (tl_json_text(result, "label") != NULL) {
             return tl_json_text(result, "label");
         }
-        if ((tl_member_number(result, "jemalloc") == 1) != wants_jemalloc(contender)) {
+        if ((tl_json_number(result, "jemalloc") == 1) != wants_jemalloc(contender)) {
             return "it ran with another allocator than the one asked for";
         }
     }
@@ -230,6 +230,6 @@ bool tl_contender_run(const tl_bench *bench, const tl_bench_shape *shape, tl_con
     contender->objection = g_strdup(objection_in(results, contender));
     *report = json_incref(results);
     contender->pass_ns =
-        tl_member_number(json_array_get(results, 0), "real_time") * bench->scale / scale;
+        tl_json_number(json_array_get(results, 0), "real_time") * bench->scale / scale;
     return true;
 }

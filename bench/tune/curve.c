@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "bench/report/metrics.h"
+#include "bench/experiment/json.h"
 
 /* A run ends only after its last arrival, so even an idle pool falls a little short of the rate. */
 #define KEEPING_UP_SHARE 0.9
@@ -96,9 +96,8 @@ void tl_curve_add(tl_curve *curve, unsigned threads, unsigned round, json_t *run
 static double value_of(const tl_size *size, size_t round, const tl_measure *measure)
 {
     const json_t *run = json_array_get(size->runs, round);
-    return measure->part != NULL
-               ? tl_member_number(json_object_get(run, measure->key), measure->part)
-               : tl_member_number(run, measure->key);
+    return measure->part != NULL ? tl_json_number(json_object_get(run, measure->key), measure->part)
+                                 : tl_json_number(run, measure->key);
 }
 
 tl_estimate tl_size_estimate(const tl_size *size, const tl_measure *measure)
@@ -138,11 +137,10 @@ tl_estimate tl_size_merit(const tl_size *size, const tl_size *other, const tl_me
 static bool has_no_slack(const json_t *run)
 {
     const json_t *time = json_object_get(run, "time_ns");
-    double taken_ns = tl_member_number(time, "work") + tl_member_number(time, "blocked");
-    double arrivals_ns =
-        1e9 * tl_member_number(run, "tasks") / tl_member_number(run, "offered_per_s");
-    return taken_ns > FULL_POOL_SHARE * tl_member_number(run, "threads") * arrivals_ns &&
-           tl_member_number(run, "utilisation") < FULL_CORES_SHARE;
+    double taken_ns = tl_json_number(time, "work") + tl_json_number(time, "blocked");
+    double arrivals_ns = 1e9 * tl_json_number(run, "tasks") / tl_json_number(run, "offered_per_s");
+    return taken_ns > FULL_POOL_SHARE * tl_json_number(run, "threads") * arrivals_ns &&
+           tl_json_number(run, "utilisation") < FULL_CORES_SHARE;
 }
 
 bool tl_size_is_saturated(const tl_size *size)
@@ -168,8 +166,8 @@ static bool keeps_up(const tl_size *size)
 {
     const json_t *run = json_array_get(size->runs, 0);
     return !tl_size_is_saturated(size) &&
-           tl_member_number(run, "throughput_per_s") >=
-               KEEPING_UP_SHARE * tl_member_number(run, "offered_per_s");
+           tl_json_number(run, "throughput_per_s") >=
+               KEEPING_UP_SHARE * tl_json_number(run, "offered_per_s");
 }
 
 static bool is_within_noise(const tl_size *size, const tl_size *leader, const tl_measure *measure,

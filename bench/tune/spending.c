@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "bench/report/metrics.h"
+#include "bench/experiment/json.h"
 
 const tl_expense_info tl_expenses[TL_EXPENSE_COUNT] = {
     [TL_SPENT_WORKING] = {"work", "work", 0x0072B2},
@@ -19,20 +19,20 @@ const tl_expense_info tl_expenses[TL_EXPENSE_COUNT] = {
 static void add_run(const tl_scene *scene, const json_t *run, double spent_ns[TL_EXPENSE_COUNT])
 {
     const json_t *time = json_object_get(run, "time_ns");
-    double computing_ns = tl_member_number(time, "work");
+    double computing_ns = tl_json_number(time, "work");
     double work_ns =
-        fmin(tl_member_number(json_object_get(run, "work"), "requested_ns"), computing_ns);
+        fmin(tl_json_number(json_object_get(run, "work"), "requested_ns"), computing_ns);
     /* A worker cannot tell when it was called, so to its own clock that time is sleep. */
-    double sleep_ns = tl_member_number(time, "sleep");
-    double wakes = tl_member_number(json_object_get(run, "counters"), "wakes");
+    double sleep_ns = tl_json_number(time, "sleep");
+    double wakes = tl_json_number(json_object_get(run, "counters"), "wakes");
     double waking_ns = fmin(wakes * (double)scene->wake_latency_ns, sleep_ns);
 
     spent_ns[TL_SPENT_WORKING] += work_ns;
-    spent_ns[TL_SPENT_BLOCKED] += tl_member_number(time, "blocked");
+    spent_ns[TL_SPENT_BLOCKED] += tl_json_number(time, "blocked");
     spent_ns[TL_SPENT_WITHOUT_CORE] += computing_ns - work_ns;
-    spent_ns[TL_SPENT_SCHEDULING] += tl_member_number(time, "overhead");
-    spent_ns[TL_SPENT_ON_LOCKS] += tl_member_number(time, "lock_wait");
-    spent_ns[TL_SPENT_STEALING] += tl_member_number(time, "search");
+    spent_ns[TL_SPENT_SCHEDULING] += tl_json_number(time, "overhead");
+    spent_ns[TL_SPENT_ON_LOCKS] += tl_json_number(time, "lock_wait");
+    spent_ns[TL_SPENT_STEALING] += tl_json_number(time, "search");
     spent_ns[TL_SPENT_WAKING] += waking_ns;
     spent_ns[TL_SPENT_IDLE] += sleep_ns - waking_ns;
 }

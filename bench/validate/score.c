@@ -12,7 +12,7 @@
 
 #include <tasklab/base.h>
 
-#include "bench/report/metrics.h"
+#include "bench/experiment/json.h"
 #include "bench/report/statistics.h"
 #include "bench/validate/cases.h"
 
@@ -73,10 +73,10 @@ static const char *metric_of(const json_t *trial)
 static double figure_of(const json_t *figures, const char *metric)
 {
     if (strcmp(metric, "latency") == 0) {
-        return tl_member_number(json_object_get(figures, "response_ns"), "p50");
+        return tl_json_number(json_object_get(figures, "response_ns"), "p50");
     }
-    return tl_member_number(figures,
-                            strcmp(metric, "makespan") == 0 ? "makespan_ns" : "throughput_per_s");
+    return tl_json_number(figures,
+                          strcmp(metric, "makespan") == 0 ? "makespan_ns" : "throughput_per_s");
 }
 
 static double simulated_figure(const json_t *trial, const char *machine, const char *metric)
@@ -200,7 +200,7 @@ static GArray *errors_of(const json_t *trials, selection wanted, const char *key
         const json_t *trial = json_array_get(trials, index);
         if (!tl_trial_is_contender(trial) &&
             (wanted == EVERY_CASE || wanted == selection_of(trial))) {
-            double signed_error = tl_member_number(trial, key);
+            double signed_error = tl_json_number(trial, key);
             double error = isnan(signed_error) ? HUGE_VAL : fabs(signed_error);
             g_array_append_val(errors, error);
         }

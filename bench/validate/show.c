@@ -3,15 +3,15 @@
 
 #include <string.h>
 
+#include "bench/experiment/json.h"
 #include "bench/experiment/run.h"
-#include "bench/report/metrics.h"
 #include "bench/report/plot.h"
 #include "bench/report/table.h"
 #include "bench/validate/cases.h"
 
 static tl_quantity quantity_at(const json_t *object, const char *key, tl_unit unit)
 {
-    return tl_quantity_of(tl_member_number(object, key), unit);
+    return tl_quantity_of(tl_json_number(object, key), unit);
 }
 
 static bool is_true(const json_t *object, const char *key)
@@ -41,13 +41,13 @@ static void add_case(tl_table *table, const json_t *trial)
     tl_table_cell(table, "%s", json_string_value(tl_trial_choice(trial, "queue")));
     tl_table_cell(table, "%s", tl_json_text(trial, "metric"));
     tl_table_cell(table, "%s",
-                  tl_quantity_brief(tl_member_number(trial, "task_ns"), TL_UNIT_NANOSECONDS).text);
+                  tl_quantity_brief(tl_json_number(trial, "task_ns"), TL_UNIT_NANOSECONDS).text);
     tl_table_cell(table, "%d", (int)json_integer_value(tl_trial_choice(trial, "threads")));
     tl_table_cell(table, "%s", quantity_at(trial, "measured", unit).text);
-    tl_table_cell(table, "%.1f%%", 100 * tl_member_number(trial, "repeat_error"));
+    tl_table_cell(table, "%.1f%%", 100 * tl_json_number(trial, "repeat_error"));
     tl_table_cell(table, "%s", quantity_at(trial, "predicted", unit).text);
-    tl_table_cell(table, "%+.1f%%", 100 * tl_member_number(trial, "error"));
-    tl_table_cell(table, "%+.0f%%", 100 * tl_member_number(trial, "ideal_error"));
+    tl_table_cell(table, "%+.1f%%", 100 * tl_json_number(trial, "error"));
+    tl_table_cell(table, "%+.0f%%", 100 * tl_json_number(trial, "ideal_error"));
 }
 
 static void append_cases(GString *text, const json_t *validation)
@@ -96,10 +96,10 @@ static void append_pairs(GString *text, const json_t *pairs)
         tl_table_cell(table, "%s", tl_json_text(pair, "contest"));
         tl_table_cell(table, "%s / %s", tl_json_text(pair, "first"), tl_json_text(pair, "second"));
         tl_table_cell(table, "%s", tl_json_text(pair, "metric"));
-        tl_table_cell(table, "%.2f", tl_member_number(pair, "measured"));
-        tl_table_cell(table, "%.2f to %.2f", tl_member_number(pair, "measured_low"),
-                      tl_member_number(pair, "measured_high"));
-        tl_table_cell(table, "%.2f", tl_member_number(pair, "predicted"));
+        tl_table_cell(table, "%.2f", tl_json_number(pair, "measured"));
+        tl_table_cell(table, "%.2f to %.2f", tl_json_number(pair, "measured_low"),
+                      tl_json_number(pair, "measured_high"));
+        tl_table_cell(table, "%.2f", tl_json_number(pair, "predicted"));
         tl_table_cell(table, "%s", is_true(pair, "clear") ? order : "not clear");
     }
     tl_table_append_text(table, text);
@@ -118,7 +118,7 @@ static void append_criteria(GString *text, const json_t *criteria)
         tl_table_cell(table, "%d", (int)tl_json_integer(criterion, "count"));
         tl_table_cell(table, "%s", quantity_at(criterion, "figure", TL_UNIT_FRACTION).text);
         tl_table_cell(table, "%s %.0f%%", is_ceiling ? "at most" : "at least",
-                      100 * tl_member_number(criterion, is_ceiling ? "at_most" : "at_least"));
+                      100 * tl_json_number(criterion, is_ceiling ? "at_most" : "at_least"));
         tl_table_cell(table, "%s", is_true(criterion, "held") ? "held" : failure);
     }
     tl_table_append_text(table, text);
@@ -142,7 +142,7 @@ char *tl_validation_text(const json_t *validation)
 /* A throughput is drawn as the time per task, so that every case has the same unit. */
 static double time_ns_at(const json_t *trial, const char *key)
 {
-    return is_rate(trial) ? 1e9 / tl_member_number(trial, key) : tl_member_number(trial, key);
+    return is_rate(trial) ? 1e9 / tl_json_number(trial, key) : tl_json_number(trial, key);
 }
 
 static void add_points(tl_plot *plot, const json_t *trials, const char *kind, const char *key)

@@ -7,8 +7,8 @@
 
 #include "bench/experiment/failure.h"
 #include "bench/experiment/here.h"
+#include "bench/experiment/json.h"
 #include "bench/experiment/machines.h"
-#include "bench/report/metrics.h"
 #include "bench/validate/record.h"
 
 #define SIZING_VERSION 1
@@ -145,8 +145,8 @@ const char *tl_sizing_verdict(const json_t *row)
 
 void tl_sizing_add_share(tl_table *table, const json_t *object, const char *key)
 {
-    tl_table_cell(table, "%.1f%% (%.0f–%.0f)", 100 * tl_member_number(object, key),
-                  100 * tl_member_number(object, "low"), 100 * tl_member_number(object, "high"));
+    tl_table_cell(table, "%.1f%% (%.0f–%.0f)", 100 * tl_json_number(object, key),
+                  100 * tl_json_number(object, "low"), 100 * tl_json_number(object, "high"));
 }
 
 char *tl_sizing_text(const tl_sizing_check *check, const json_t *outcome)

@@ -2,7 +2,7 @@
  * of about 1.4% either side, which leaves room below the 2% that the rule allows. */
 #include <math.h>
 
-#include "bench/report/metrics.h"
+#include "bench/experiment/json.h"
 #include "bench/validate/theory_lab.h"
 
 /* The mean service time. A percentile is known only by its bucket, and with a power of two the
@@ -25,7 +25,7 @@ static char *requests(double load, const char *service, unsigned tasks)
 
 static double in_services(const json_t *result, const char *latency, const char *statistic)
 {
-    return tl_member_number(json_object_get(result, latency), statistic) / SERVICE_NS;
+    return tl_json_number(json_object_get(result, latency), statistic) / SERVICE_NS;
 }
 
 /* Over the runs, of one class's mean "wait_ns" or "response_ns". */

@@ -1,7 +1,7 @@
 /* Holds each tuner that resizes the pool against the best fixed size, known in hindsight. */
 #include "bench/validate/sizing.h"
 
-#include "bench/report/metrics.h"
+#include "bench/experiment/json.h"
 
 /* How far the best tuner may trail the best fixed size. */
 #define TUNER_TOLERANCE 0.10
@@ -123,11 +123,11 @@ static void append_case(GString *text, const json_t *row)
         const json_t *tuner = json_array_get(json_object_get(row, "tuners"), contender);
         tl_table_cell(table, "%s", tl_json_text(tuner, "tuner"));
         tl_table_cell(table, "%s",
-                      tl_quantity_of(tl_member_number(tuner, "value"), measure->unit).text);
+                      tl_quantity_of(tl_json_number(tuner, "value"), measure->unit).text);
         tl_sizing_add_share(table, tuner, "beside_fixed");
-        tl_table_cell(table, "%.1f", tl_member_number(tuner, "mean_threads"));
+        tl_table_cell(table, "%.1f", tl_json_number(tuner, "mean_threads"));
         tl_table_cell(table, "%s",
-                      tl_quantity_of(tl_member_number(tuner, "cpu_ns"), tl_cpu_measure.unit).text);
+                      tl_quantity_of(tl_json_number(tuner, "cpu_ns"), tl_cpu_measure.unit).text);
     }
     tl_table_append_text(table, text);
 }

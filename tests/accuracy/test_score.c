@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench/report/metrics.h"
+#include "bench/experiment/json.h"
 #include "bench/validate/score.h"
 #include "tests/accuracy/groups.h"
 
@@ -55,7 +55,7 @@ static const json_t *criterion(const json_t *score, const char *name)
 static void check(const json_t *score, const char *name, int count, double figure, bool has_held)
 {
     assert_int_equal(tl_json_integer(criterion(score, name), "count"), count);
-    assert_near(tl_member_number(criterion(score, name), "figure"), figure);
+    assert_near(tl_json_number(criterion(score, name), "figure"), figure);
     assert_int_equal(json_is_true(json_object_get(criterion(score, name), "held")), has_held);
 }
 
@@ -68,9 +68,9 @@ static void throughput_counts_only_where_saturated(void **state)
         const json_t *trial = add_trial(trials, form, 10, 200, 180);
         json_decref(tl_trials_score(trials));
         assert_string_equal(tl_json_text(trial, "metric"), metrics[form]);
-        assert_near(tl_member_number(trial, "error"), -0.1);
-        assert_near(tl_member_number(trial, "ideal_error"), -0.5);
-        assert_near(tl_member_number(trial, "repeat_error"), 0.02);
+        assert_near(tl_json_number(trial, "error"), -0.1);
+        assert_near(tl_json_number(trial, "ideal_error"), -0.5);
+        assert_near(tl_json_number(trial, "repeat_error"), 0.02);
     }
 }
 
@@ -91,7 +91,7 @@ static void each_criterion_takes_its_own_cases(void **state)
     check(score, "rate_worst", 3, 0.16, false);
     check(score, "latency_worst", 1, 0.19, true);
     check(score, "short_median", 2, 0.3, false);
-    assert_near(tl_member_number(json_object_get(score, "summary"), "worst_error"), 0.5);
+    assert_near(tl_json_number(json_object_get(score, "summary"), "worst_error"), 0.5);
     assert_true(json_is_false(json_object_get(score, "held")));
 }
 

@@ -1,5 +1,6 @@
 foreach name, suites : {
   'links': ['docs'],
+  'includes': ['docs'],
   'flags': ['docs'],
   'claims': ['docs', 'slow'],
   'comparisons': ['docs', 'slow'],
