@@ -105,6 +105,20 @@ static void saturation_shows_in_short_runs_and_through_phases(void **state)
     assert_false(saturates("phases:length=100ms,load=0.15", 4, 1));
 }
 
+/* As a recorded server: a request of 10 us every 5 us, and a last stretch that waits for them. */
+static void saturation_shows_in_a_graph_with_arrivals(void **state)
+{
+    (void)state;
+    g_autoptr(GString) recording = g_string_new("# tasklab trace v1\n");
+    for (int request = 1; request <= 200; request++) {
+        g_string_append_printf(recording, "%d %d %d 10000 0\n", request, request, request * 5000);
+    }
+    g_string_append(recording, "201 201 5000 0 0 199 200\n");
+    const char *path = write_text("server.trace", recording->str);
+    assert_true(saturates(path, 1, 1));
+    assert_false(saturates(path, 3, 1));
+}
+
 static void both_hosts_play_the_workload_that_info_describes(void **state)
 {
     (void)state;
@@ -198,6 +212,7 @@ int run_runner_tests(void)
         cmocka_unit_test(a_late_submitter_is_reported_and_hides_no_wait),
         cmocka_unit_test(only_overload_is_saturation),
         cmocka_unit_test(saturation_shows_in_short_runs_and_through_phases),
+        cmocka_unit_test(saturation_shows_in_a_graph_with_arrivals),
         cmocka_unit_test(both_hosts_play_the_workload_that_info_describes),
         cmocka_unit_test(the_timeline_is_bounded_and_the_trace_keeps_names),
         cmocka_unit_test(settings_and_costs_reach_the_run),

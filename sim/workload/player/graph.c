@@ -1,7 +1,8 @@
 /* What the ways to play a graph share, and the plainest of them: the runtime's own graphs. */
 #include "sim/workload/player/graph.h"
 
-/* A node is ready once it has arrived and its last parent has ended. */
+/* A node is ready once it has arrived and its last parent has ended. If no parent kept it, it came
+ * as a request does, and counts in the backlog. */
 static void note_readiness(const tl_graph_player *graph, tl_job *job)
 {
     const uint32_t *parents = NULL;
@@ -9,6 +10,8 @@ static void note_readiness(const tl_graph_player *graph, tl_job *job)
     for (uint32_t index = 0; index < count; index++) {
         job->ready_ns = MAX(job->ready_ns, graph->nodes[parents[index]].end_ns);
     }
+    const int64_t *arrival_ns = graph->table->arrival_ns;
+    job->is_arrival = arrival_ns != NULL && job->ready_ns == arrival_ns[job->number];
 }
 
 int tl_played_node_run(void *argument)

@@ -162,6 +162,7 @@ static void note_end(const tl_job *job, tl_record *record, tl_outcome outcome, i
         note_latencies(job, noted, end_ns);
     }
     if (job->is_arrival) {
+        record->arrivals++;
         note_backlog(job, record, outcome == TL_CANCELLED ? end_ns : job->start_ns);
     }
     if (class->deadline_ns > 0) {

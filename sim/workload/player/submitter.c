@@ -133,7 +133,6 @@ static void bring(submitter *self, const tl_job *job)
 static void submit(submitter *self, uint32_t source)
 {
     tl_player *player = self->player;
-    self->record->arrivals++;
     if (source < player->workload->sources->len) {
         const feed *from = &self->feeds[source];
         tl_job job = tl_job_arrived(player, &from->stream, source);
