@@ -24,6 +24,17 @@ static void a_fork_and_join_becomes_a_graph(void **state)
     assert_memory_equal(workload->table.arrival_ns, arrival_ns, sizeof arrival_ns);
 }
 
+/* 4 and 5 gather 1 to 3 for 6. Two follow 7, so it stays, and nothing follows 10. */
+static void joints_keep_the_order_and_are_no_tasks(void **state)
+{
+    (void)state;
+    const char *text =
+        HEADING "1 1 0 300 0\n2 2 0 10 0\n3 3 0 10 0\n4 4 0 0 0 1 2\n5 5 0 0 0 4 3\n"
+                "6 6 0 20 0 5\n7 7 0 0 0 6 2\n8 8 0 1 0 7\n9 9 0 2 0 7\n10 10 0 0 0 8 9\n";
+    g_autoptr(tl_workload) workload = load(write_text("run", text), NULL);
+    assert_figures(workload, 7, 7, 343, 322);
+}
+
 static void a_killed_program_leaves_a_usable_file(void **state)
 {
     (void)state;
@@ -55,6 +66,7 @@ int run_recording_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fork_and_join_becomes_a_graph),
+        cmocka_unit_test(joints_keep_the_order_and_are_no_tasks),
         cmocka_unit_test(a_killed_program_leaves_a_usable_file),
         cmocka_unit_test(faults_name_their_line),
     };

@@ -113,7 +113,7 @@ static void saturation_shows_in_a_graph_with_arrivals(void **state)
     for (int request = 1; request <= 200; request++) {
         g_string_append_printf(recording, "%d %d %d 10000 0\n", request, request, request * 5000);
     }
-    g_string_append(recording, "201 201 5000 0 0 199 200\n");
+    g_string_append(recording, "201 201 5000 1 0 199 200\n");
     const char *path = write_text("server.trace", recording->str);
     assert_true(saturates(path, 1, 1));
     assert_false(saturates(path, 3, 1));

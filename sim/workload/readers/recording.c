@@ -4,6 +4,10 @@
  *     id  task  arrival_ns  cpu_ns  blocked_ns  id-of-a-stretch-before...
  *
  * Each stretch becomes a task of a graph with arrivals, so any number of cores can replay it.
+ *
+ * A line has room for few ids, so a wait for many is written as *joints*: lines without any time,
+ * which only gather others. They would count as tasks, so each gives way to the ones that it
+ * gathers, unless several follow it and that would multiply the edges.
  */
 #include "sim/workload/builder.h"
 #include "sim/workload/readers/formats.h"
@@ -20,14 +24,25 @@ typedef struct stretch {
     int64_t arrival_ns;
     int64_t compute_ns;
     int64_t block_ns;
-    tl_span parents;
+    tl_span parent_ids;
     size_t line;
+    size_t
+        first_parent; /* Its parents' places among the stretches are these of recording.parents. */
+    size_t end_of_parents;
+    uint32_t followers;
+    uint32_t task;
 } stretch;
 
 typedef struct numbered_id {
     uint64_t id;
-    uint32_t task;
+    uint32_t place;
 } numbered_id;
+
+typedef struct recording {
+    GArray *stretches;
+    GArray *ids; /* Of numbered_id, sorted for searching. */
+    GArray *parents;
+} recording;
 
 /* Ids use all 64 bits, which the parsers of signed quantities do not reach. */
 static bool parse_whole(tl_span word, uint64_t maximum, uint64_t *value)
@@ -62,7 +77,7 @@ static bool parse_stretch(tl_span line, size_t number, stretch *result, GError *
                         .arrival_ns = (int64_t)fields[2],
                         .compute_ns = (int64_t)fields[3],
                         .block_ns = (int64_t)fields[4],
-                        .parents = line,
+                        .parent_ids = line,
                         .line = number};
     return true;
 }
@@ -122,25 +137,23 @@ static int compare_stretches(const void *left_pointer, const void *right_pointer
     return (left->id > right->id) - (left->id < right->id);
 }
 
-/* Also fills `ids`, sorted for searching. */
-static bool add_tasks(const GArray *stretches, numbered_id *ids, tl_builder *builder,
-                      GError **error)
+static stretch *stretch_at(const recording *file, uint32_t place)
 {
-    for (uint32_t task = 0; task < stretches->len; task++) {
-        const stretch *item = &g_array_index(stretches, stretch, task);
-        ids[task] = (numbered_id){item->id, task};
-        tl_row row = {.arrival_ns = item->arrival_ns,
-                      .compute_ns = item->compute_ns,
-                      .block_ns = item->block_ns};
-        if (!tl_builder_add(builder, &row, error)) {
-            return tl_blame_line(error, item->line);
-        }
+    return &g_array_index(file->stretches, stretch, place);
+}
+
+static bool index_ids(const recording *file, GError **error)
+{
+    for (uint32_t place = 0; place < file->stretches->len; place++) {
+        numbered_id numbered = {stretch_at(file, place)->id, place};
+        g_array_append_val(file->ids, numbered);
     }
-    qsort(ids, stretches->len, sizeof *ids, compare_ids);
-    for (uint32_t index = 1; index < stretches->len; index++) {
+    g_array_sort(file->ids, compare_ids);
+    const numbered_id *ids = &g_array_index(file->ids, numbered_id, 0);
+    for (uint32_t index = 1; index < file->ids->len; index++) {
         if (ids[index].id == ids[index - 1].id) {
-            size_t one = g_array_index(stretches, stretch, ids[index - 1].task).line;
-            size_t other = g_array_index(stretches, stretch, ids[index].task).line;
+            size_t one = stretch_at(file, ids[index - 1].place)->line;
+            size_t other = stretch_at(file, ids[index].place)->line;
             return TL_FAIL_AT(error, MAX(one, other), "the id %" PRIu64 " is also on line %zu",
                               ids[index].id, MIN(one, other));
         }
@@ -148,33 +161,86 @@ static bool add_tasks(const GArray *stretches, numbered_id *ids, tl_builder *bui
     return true;
 }
 
-static bool add_edges(const GArray *stretches, const numbered_id *ids, tl_builder *builder,
-                      tl_workload *workload, GError **error)
+static bool find_parents(const recording *file, tl_workload *workload, GError **error)
 {
     size_t missing = 0;
-    for (uint32_t task = 0; task < stretches->len; task++) {
-        const stretch *item = &g_array_index(stretches, stretch, task);
-        tl_span rest = item->parents;
+    for (uint32_t place = 0; place < file->stretches->len; place++) {
+        stretch *item = stretch_at(file, place);
+        item->first_parent = file->parents->len;
         tl_span word;
-        while (tl_span_next_word(&rest, &word)) {
+        while (tl_span_next_word(&item->parent_ids, &word)) {
             numbered_id wanted = {0};
             if (!parse_whole(word, UINT64_MAX, &wanted.id)) {
                 return TL_FAIL_AT(error, item->line, "\"%.*s\" is not an id", TL_SPAN_SHOWN(word));
             }
             const numbered_id *parent =
-                bsearch(&wanted, ids, stretches->len, sizeof *ids, compare_ids);
+                bsearch(&wanted, file->ids->data, file->ids->len, sizeof wanted, compare_ids);
             if (parent == NULL) {
                 missing++;
-            } else if (!tl_builder_depend(builder, task, parent->task, error)) {
-                return tl_blame_line(error, item->line);
+            } else {
+                stretch_at(file, parent->place)->followers++;
+                g_array_append_val(file->parents, parent->place);
             }
         }
+        item->end_of_parents = file->parents->len;
     }
     if (missing > 0) {
         tl_workload_note(workload,
                          "the recording is not complete: dependencies on work that it lacks are "
                          "left out, %zu of them",
                          missing);
+    }
+    return true;
+}
+
+static bool gives_way(const stretch *item)
+{
+    return item->compute_ns == 0 && item->block_ns == 0 && item->followers <= 1 &&
+           item->end_of_parents > item->first_parent;
+}
+
+static bool add_tasks(const recording *file, tl_builder *builder, GError **error)
+{
+    for (uint32_t place = 0; place < file->stretches->len; place++) {
+        stretch *item = stretch_at(file, place);
+        item->task = tl_builder_count(builder);
+        tl_row row = {.arrival_ns = item->arrival_ns,
+                      .compute_ns = item->compute_ns,
+                      .block_ns = item->block_ns};
+        if (!gives_way(item) && !tl_builder_add(builder, &row, error)) {
+            return tl_blame_line(error, item->line);
+        }
+    }
+    return true;
+}
+
+/* A joint that gives way has one follower at most, so none is met twice. `unvisited` is empty. */
+static bool add_edges_of(const recording *file, const stretch *item, GPtrArray *unvisited,
+                         tl_builder *builder, GError **error)
+{
+    g_ptr_array_add(unvisited, (stretch *)item);
+    while (unvisited->len > 0) {
+        const stretch *next = g_ptr_array_steal_index(unvisited, unvisited->len - 1);
+        for (size_t edge = next->first_parent; edge < next->end_of_parents; edge++) {
+            stretch *parent = stretch_at(file, g_array_index(file->parents, uint32_t, edge));
+            if (gives_way(parent)) {
+                g_ptr_array_add(unvisited, parent);
+            } else if (!tl_builder_depend(builder, item->task, parent->task, error)) {
+                return tl_blame_line(error, next->line);
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_edges(const recording *file, tl_builder *builder, GError **error)
+{
+    g_autoptr(GPtrArray) unvisited = g_ptr_array_new();
+    for (uint32_t place = 0; place < file->stretches->len; place++) {
+        const stretch *item = stretch_at(file, place);
+        if (!gives_way(item) && !add_edges_of(file, item, unvisited, builder, error)) {
+            return false;
+        }
     }
     return true;
 }
@@ -186,13 +252,13 @@ static bool read_recording(const tl_input *input, tl_workload *workload, GError 
         return false;
     }
     g_array_sort(stretches, compare_stretches);
-    numbered_id *ids = g_new(numbered_id, stretches->len);
+    g_autoptr(GArray) ids = g_array_sized_new(FALSE, FALSE, sizeof(numbered_id), stretches->len);
+    g_autoptr(GArray) parents = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    recording file = {stretches, ids, parents};
     g_autoptr(tl_builder) builder = tl_builder_new(workload);
-    bool done = add_tasks(stretches, ids, builder, error) &&
-                add_edges(stretches, ids, builder, workload, error) &&
-                tl_builder_finish(builder, error);
-    g_free(ids);
-    return done;
+    return index_ids(&file, error) && find_parents(&file, workload, error) &&
+           add_tasks(&file, builder, error) && add_edges(&file, builder, error) &&
+           tl_builder_finish(builder, error);
 }
 
 /* The user names this file, so its suffix says nothing. */
