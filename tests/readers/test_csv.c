@@ -102,6 +102,43 @@ static void columns_can_be_chosen(void **state)
     assert_int_equal(tl_workload_class(workload, workload->table.class_index[1])->priority, -1);
 }
 
+static void a_latency_is_divided_into_work_and_blocking(void **state)
+{
+    (void)state;
+    const char *text = "end_ms,latency_ms,db_ms,on_core_ms\n10,10,6,1\n25,20,0,2\n";
+    const struct {
+        const char *columns;
+        int64_t compute_ns;
+        int64_t block_ns;
+    } cases[] = {
+        {"block=db_ms", 4 * MS, 6 * MS},
+        {"elapsed=2,block=3", 4 * MS, 6 * MS},
+        {"elapsed=latency,duration=on_core", 1 * MS, 9 * MS},
+        {"duration=none,block=latency_ms", 0, 10 * MS},
+        {"block=75%", 2500 * US, 7500 * US},
+        {"duration=latency,block=50%", 5 * MS, 5 * MS},
+    };
+    for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
+        g_autoptr(tl_workload) workload = load_csv(text, cases[index].columns);
+        assert_int_equal(workload->table.compute_ns[0], cases[index].compute_ns);
+        assert_int_equal(workload->table.block_ns[0], cases[index].block_ns);
+        assert_int_equal(workload->table.arrival_ns[1], 5 * MS);
+        assert_false(has_note(workload, "CPU time"));
+    }
+    g_autoptr(tl_workload) undivided = load_csv(text, NULL);
+    assert_int_equal(undivided->table.compute_ns[0], 10 * MS);
+    assert_true(has_note(undivided, "all of \"latency_ms\" is taken as CPU time"));
+
+    g_autoptr(tl_workload) cut = load_csv("time,service,latency,db\n0,web,5,6\n", "block=db");
+    assert_int_equal(cut->table.compute_ns[0], 0);
+    assert_int_equal(cut->table.block_ns[0], 5 * US);
+    assert_true(has_note(cut, "\"db\" exceeds \"latency\" in 1 of the rows"));
+
+    assert_csv_refused(text, "block=latency", "duration=none");
+    assert_csv_refused(text, "block=101%", "is not a share");
+    assert_csv_refused(text, "elapsed=2,block=3,duration=4", "two of the three");
+}
+
 static void bare_numbers_take_the_unit(void **state)
 {
     (void)state;
@@ -214,6 +251,7 @@ int run_csv_tests(void)
         cmocka_unit_test(layouts_agree),
         cmocka_unit_test(dates_agree),
         cmocka_unit_test(columns_can_be_chosen),
+        cmocka_unit_test(a_latency_is_divided_into_work_and_blocking),
         cmocka_unit_test(bare_numbers_take_the_unit),
         cmocka_unit_test(a_date_that_is_not_used_is_noted),
         cmocka_unit_test(other_cells_settle_a_doubtful_number),

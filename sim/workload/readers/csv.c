@@ -223,6 +223,25 @@ static bool read_rows(tl_csv_trace *file, GError **error)
            tl_workload_fail(error, "no rows follow the header");
 }
 
+static void note_elapsed(const tl_csv_trace *file)
+{
+    const char *name = file->columns.of[TL_ROLE_ELAPSED].name;
+    bool has_duration = tl_csv_has(file, TL_ROLE_DURATION);
+    if (!has_duration && file->choices->names[TL_ROLE_BLOCK] == NULL) {
+        tl_workload_note(
+            file->workload,
+            "all of \"%s\" is taken as CPU time, so a pool will seem to need few threads; "
+            "if requests wait for I/O, give that part with --columns block=NAME or block=90%%",
+            name);
+    }
+    if (file->overlong_parts > 0) {
+        tl_workload_note(file->workload,
+                         "\"%s\" exceeds \"%s\" in %zu of the rows, and is cut to it",
+                         file->columns.of[has_duration ? TL_ROLE_DURATION : TL_ROLE_BLOCK].name,
+                         name, file->overlong_parts);
+    }
+}
+
 static void add_notes(const tl_csv_trace *file)
 {
     g_autoptr(GString) used = g_string_new(NULL);
@@ -241,7 +260,10 @@ static void add_notes(const tl_csv_trace *file)
                          "the column \"%s\" is not used, as the times are not times of day",
                          file->columns.of[TL_ROLE_DATE].name);
     }
-    if (!tl_csv_has(file, TL_ROLE_DURATION) && !tl_csv_has(file, TL_ROLE_START)) {
+    if (tl_csv_has(file, TL_ROLE_ELAPSED)) {
+        note_elapsed(file);
+    }
+    if (tl_csv_has_span(file) && !tl_csv_has(file, TL_ROLE_START)) {
         tl_workload_note(file->workload,
                          "each duration is the end less the arrival, so it includes "
                          "any time that the request waited");

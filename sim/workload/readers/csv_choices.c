@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-#define ROLE_NAMES "arrival", "start", "end", "date", "duration", "block", "class", "priority"
+#define ROLE_NAMES                                                                                 \
+    "arrival", "start", "end", "date", "duration", "elapsed", "block", "class", "priority"
 
 const char *const tl_role_names[] = {ROLE_NAMES, NULL};
 
@@ -17,10 +18,24 @@ enum {
     KEY_DATES,
 };
 
+/* "90%" stands in for a column. */
+static bool choose_block_share(const char *value, tl_column_choices *choices, GError **error)
+{
+    char *rest = NULL;
+    choices->block_share = g_ascii_strtod(value, &rest) / 100;
+    choices->names[TL_ROLE_BLOCK] = g_strdup("none");
+    return (strcmp(rest, "%") == 0 && choices->block_share >= 0 && choices->block_share <= 1) ||
+           tl_workload_fail(error, "block=%s is not a share from 0%% to 100%%", value);
+}
+
 static bool choose_column(tl_role role, char *value, tl_column_choices *choices, GError **error)
 {
     if (choices->names[role] != NULL) {
         return tl_workload_fail(error, "%s is given twice", tl_role_names[role]);
+    }
+    if (role == TL_ROLE_BLOCK && strspn(value, TL_DIGITS "+-.") > 0 &&
+        g_str_has_suffix(value, "%")) {
+        return choose_block_share(value, choices, error);
     }
     char *colon = strrchr(value, ':');
     if (colon != NULL && tl_unit_ns(tl_span_of(colon + 1)) != 0) {

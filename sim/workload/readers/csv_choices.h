@@ -10,6 +10,7 @@ typedef enum tl_role {
     TL_ROLE_END,
     TL_ROLE_DATE, /* For the clock times of the three above. */
     TL_ROLE_DURATION,
+    TL_ROLE_ELAPSED, /* The duration and the block together. */
     TL_ROLE_BLOCK,
     TL_ROLE_CLASS, /* From here on, no times. */
     TL_ROLE_PRIORITY,
@@ -21,6 +22,7 @@ extern const char *const tl_role_names[];
 typedef struct tl_column_choices {
     char *names[TL_ROLE_COUNT]; /* A name, a number from 1, "none", or NULL to go by the header. */
     int64_t unit_ns[TL_ROLE_COUNT];
+    double block_share; /* Of each row's time, where no column gives it. */
     tl_notation notation;
 } tl_column_choices;
 

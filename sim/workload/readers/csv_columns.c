@@ -26,7 +26,7 @@ static const struct {
     {TL_ROLE_DURATION, TL_NAMES("duration", "dur", "servicetime", "executiontime", "exectime",
                                 "runtime", "processingtime", "bursttime", "computetime")},
     {TL_ROLE_DURATION, TL_NAMES("cputime", "compute", "execution", "burst", "work")},
-    {TL_ROLE_DURATION, TL_NAMES("elapsed", "elapsedtime", "latency", "responsetime", "timetaken")},
+    {TL_ROLE_ELAPSED, TL_NAMES("elapsed", "elapsedtime", "latency", "responsetime", "timetaken")},
     {TL_ROLE_DURATION, TL_NAMES("service")},
     {TL_ROLE_CLASS, TL_NAMES("class")},
 };
@@ -168,6 +168,11 @@ static bool assign_chosen(header *row, tl_role role, const char *name)
     return column->present || lacks(row, quoted, "");
 }
 
+static bool has_length(const tl_columns *columns)
+{
+    return columns->of[TL_ROLE_DURATION].present || columns->of[TL_ROLE_ELAPSED].present;
+}
+
 static bool assign_roles(header *row, const tl_column_choices *choices)
 {
     tl_column *of = row->columns->of;
@@ -183,13 +188,15 @@ static bool assign_roles(header *row, const tl_column_choices *choices)
     /* What the user named settles a question; other columns must not answer it again. */
     bool arrival_is_settled = choices->names[TL_ROLE_ARRIVAL] != NULL ||
                               of[TL_ROLE_START].present || of[TL_ROLE_END].present;
-    bool duration_is_settled =
-        of[TL_ROLE_END].present && (of[TL_ROLE_ARRIVAL].present || of[TL_ROLE_START].present);
+    bool length_is_settled =
+        choices->names[TL_ROLE_DURATION] != NULL ||
+        (of[TL_ROLE_END].present && (of[TL_ROLE_ARRIVAL].present || of[TL_ROLE_START].present));
     for (size_t list = 0; list < G_N_ELEMENTS(usual_names) && !row->columns->is_data; list++) {
         tl_role role = usual_names[list].role;
+        bool is_length = role == TL_ROLE_DURATION || role == TL_ROLE_ELAPSED;
         bool is_settled = choices->names[role] != NULL || of[role].present ||
                           (role == TL_ROLE_ARRIVAL && arrival_is_settled) ||
-                          (role == TL_ROLE_DURATION && duration_is_settled);
+                          (is_length && (length_is_settled || has_length(row->columns)));
         if (!is_settled && !assign_among(row, role, usual_names[list].names)) {
             return false;
         }
@@ -206,16 +213,27 @@ static bool keep_needed(header *row, const tl_column_choices *choices)
         of[TL_ROLE_DATE].present = false;
     }
     bool all_at_once = g_strcmp0(choices->names[TL_ROLE_ARRIVAL], "none") == 0;
-    if (of[TL_ROLE_DURATION].present) {
+    bool has_beginning = of[TL_ROLE_ARRIVAL].present || of[TL_ROLE_START].present;
+    bool has_span = has_beginning && of[TL_ROLE_END].present;
+    bool only_blocks = of[TL_ROLE_BLOCK].present && !has_span &&
+                       g_strcmp0(choices->names[TL_ROLE_DURATION], "none") == 0;
+    if (has_length(row->columns) || only_blocks) {
         bool end_is_chosen = of[TL_ROLE_END].present && choices->names[TL_ROLE_END] != NULL;
         of[TL_ROLE_START].present &= !all_at_once && !of[TL_ROLE_ARRIVAL].present && !end_is_chosen;
         of[TL_ROLE_END].present &=
             !all_at_once && !of[TL_ROLE_ARRIVAL].present && !of[TL_ROLE_START].present;
+    } else if (!has_span) {
+        return lacks(
+            row, "for the duration",
+            of[TL_ROLE_BLOCK].present
+                ? "; name it with --columns duration=NAME, or duration=none if requests only block"
+                : "; name it, or give its number, with --columns duration=NAME");
     }
-    bool has_beginning = of[TL_ROLE_ARRIVAL].present || of[TL_ROLE_START].present;
-    if (!of[TL_ROLE_DURATION].present && !(has_beginning && of[TL_ROLE_END].present)) {
-        return lacks(row, "for the duration",
-                     "; name it, or give its number, with --columns duration=NAME");
+    if (of[TL_ROLE_DURATION].present && of[TL_ROLE_ELAPSED].present &&
+        (of[TL_ROLE_BLOCK].present || choices->block_share > 0)) {
+        return tl_workload_fail(
+            row->error,
+            "--columns: elapsed is duration and block together, so give two of the three");
     }
     if (!has_beginning && !of[TL_ROLE_END].present && !all_at_once) {
         return lacks(row, "for the arrival",

@@ -36,9 +36,10 @@ static bool read_length(tl_csv_trace *file, tl_role role, int64_t *length_ns, GE
 /* Whether the durations are bare numbers, which may share an unknown unit with the instants. */
 static bool has_bare_durations(const tl_csv_trace *file)
 {
-    tl_span cell = tl_csv_cell_of(file, TL_ROLE_DURATION);
-    return tl_csv_has(file, TL_ROLE_DURATION) && file->columns.of[TL_ROLE_DURATION].unit_ns == 0 &&
-           tl_time_is_bare(cell) && !tl_cell_is_calendar(cell);
+    tl_role role = tl_csv_has(file, TL_ROLE_DURATION) ? TL_ROLE_DURATION : TL_ROLE_ELAPSED;
+    tl_span cell = tl_csv_cell_of(file, role);
+    return tl_csv_has(file, role) && file->columns.of[role].unit_ns == 0 && tl_time_is_bare(cell) &&
+           !tl_cell_is_calendar(cell);
 }
 
 /* Programs count from 1970 and spreadsheets from 1900, in units that they do not write down. The
@@ -113,6 +114,17 @@ static bool read_instant(tl_csv_trace *file, tl_role role, int64_t *instant_ns, 
     return true;
 }
 
+/* A part may exceed the whole where a log rounds, or adds up calls that overlapped. */
+static void divide_elapsed(tl_csv_trace *file, int64_t elapsed_ns, tl_row *row)
+{
+    bool has_duration = tl_csv_has(file, TL_ROLE_DURATION);
+    int64_t part_ns = has_duration ? row->compute_ns : row->block_ns;
+    file->overlong_parts += part_ns > elapsed_ns ? 1 : 0;
+    part_ns = MIN(part_ns, elapsed_ns);
+    row->compute_ns = has_duration ? part_ns : elapsed_ns - part_ns;
+    row->block_ns = elapsed_ns - row->compute_ns;
+}
+
 bool tl_csv_read_times(tl_csv_trace *file, tl_row *row, GError **error)
 {
     int64_t times_ns[TL_ROLE_CLASS] = {0};
@@ -128,16 +140,23 @@ bool tl_csv_read_times(tl_csv_trace *file, tl_row *row, GError **error)
     }
     row->block_ns = times_ns[TL_ROLE_BLOCK];
     row->compute_ns = times_ns[TL_ROLE_DURATION];
+    if (tl_csv_has(file, TL_ROLE_ELAPSED)) {
+        divide_elapsed(file, times_ns[TL_ROLE_ELAPSED], row);
+    }
     int64_t start_ns = times_ns[TL_ROLE_END] - row->compute_ns - row->block_ns;
     if (tl_csv_has(file, TL_ROLE_START) || tl_csv_has(file, TL_ROLE_ARRIVAL)) {
         start_ns = times_ns[tl_csv_has(file, TL_ROLE_START) ? TL_ROLE_START : TL_ROLE_ARRIVAL];
     }
-    if (!tl_csv_has(file, TL_ROLE_DURATION)) {
+    if (tl_csv_has_span(file)) {
         row->compute_ns = times_ns[TL_ROLE_END] - start_ns - row->block_ns;
         if (row->compute_ns < 0) {
             return tl_csv_refuse(file, TL_ROLE_END, "comes before the work can have ended", error);
         }
     }
+    int64_t shared_ns = (int64_t)((double)row->compute_ns * file->choices->block_share);
+    shared_ns = MIN(shared_ns, row->compute_ns); /* A double may round a long time up. */
+    row->compute_ns -= shared_ns;
+    row->block_ns += shared_ns;
     if (!file->columns.all_at_once) {
         row->arrival_ns = tl_csv_has(file, TL_ROLE_ARRIVAL) ? times_ns[TL_ROLE_ARRIVAL] : start_ns;
     }

@@ -19,12 +19,20 @@ typedef struct tl_csv_trace {
     bool has_origin;
     tl_cell_time origin;                /* The first instant in the file. */
     int64_t latest_ns[TL_ROLE_END + 1]; /* In each column of instants, from the origin. */
-    GHashTable *classes;                /* A name to its index. */
+    size_t overlong_parts; /* Rows whose duration or block exceeds their elapsed time. */
+    GHashTable *classes;   /* A name to its index. */
 } tl_csv_trace;
 
 static inline bool tl_csv_has(const tl_csv_trace *file, tl_role role)
 {
     return file->columns.of[role].present;
+}
+
+/* Whether a request's length is its end less its beginning, for want of a column. */
+static inline bool tl_csv_has_span(const tl_csv_trace *file)
+{
+    return tl_csv_has(file, TL_ROLE_END) &&
+           (tl_csv_has(file, TL_ROLE_ARRIVAL) || tl_csv_has(file, TL_ROLE_START));
 }
 
 static inline tl_span tl_csv_cell_of(const tl_csv_trace *file, tl_role role)
