@@ -1,5 +1,7 @@
 /* tasklab tune: the pool size for a workload, from the simulator, or for any program. */
+#include <elf.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <tasklab/runtime.h>
 
@@ -164,11 +166,33 @@ static void mirror_this_machine(json_t *definition)
     json_object_update_missing(definition, defaults);
 }
 
+/* By its content too, since on some file systems every file may be executed. */
+static bool is_program(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE)) {
+        return false;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (file == NULL || g_mapped_file_get_length(file) < SELFMAG) {
+        return false;
+    }
+    const char *start = g_mapped_file_get_contents(file);
+    return memcmp(start, ELFMAG, SELFMAG) == 0 || memcmp(start, "#!", 2) == 0;
+}
+
 static bool define_workload(tl_invocation *invocation, GError **error)
 {
     if (maximise != NULL || minimise != NULL) {
         return tl_refuse(error,
                          "--maximise and --minimise score a command; a workload takes --goal");
+    }
+    if (is_program(invocation->operands[0])) {
+        return tl_refuse(
+            error,
+            "%s is a program. If it uses libtasklab, run it with TASKLAB_TRACE=app.trace "
+            "and tune app.trace; or measure it with tasklab tune -- COMMAND " TL_THREADS_MARK,
+            invocation->operands[0]);
     }
     if (invocation->operand_count > 1) {
         return tl_refuse(error, "unexpected argument \"%s\"; a command follows --",

@@ -1,10 +1,14 @@
 /* How far the advice can be trusted. */
 #include "bench/tune/advice.h"
 
+#include <math.h>
+
 #include "bench/report/names.h"
 
 /* The factor by which the pick's tail must exceed another size's to be worth a warning. */
 #define LONG_TAIL 1.5
+/* A pool starts empty, and its queue takes at least this many response times to settle. */
+#define SETTLING_RESPONSES 20
 
 bool tl_scene_is_beyond_calibration(const tl_scene *scene)
 {
@@ -25,6 +29,8 @@ char *tl_advice_origin(const tl_advice *advice)
     return tl_name_printable(text);
 }
 
+#define BATCH_ONLY "The pick suits a batch that ends, and cannot serve this rate for long."
+
 #define ADD(caveats, ...) g_ptr_array_add(caveats, g_strdup_printf(__VA_ARGS__))
 
 static void add_machine_caveat(const tl_scene *scene, GPtrArray *caveats)
@@ -38,16 +44,54 @@ static void add_machine_caveat(const tl_scene *scene, GPtrArray *caveats)
     }
 }
 
-static void add_arrival_caveat(const tl_curve *curve, const tl_choice *choice, GPtrArray *caveats)
+static void add_overload_caveat(const tl_advice *advice, const tl_choice *choice,
+                                GPtrArray *caveats)
 {
-    const tl_measure *tail = tl_measure_find(tl_workload_measures, "p99");
+    const tl_scene *scene = advice->scene;
+    GString *words = g_string_new("No size keeps up with the arrivals, so latencies grow with the "
+                                  "length of the run. ");
+    if (scene->offered_cores > scene->cores) {
+        g_string_append_printf(words, "Their work needs %s cores, and the machine has %u. ",
+                               tl_quantity_of(scene->offered_cores, TL_UNIT_PLAIN).text,
+                               scene->cores);
+    } else if (scene->offered_threads >= tl_curve_largest(advice->curve)->threads) {
+        g_string_append_printf(words, "They need over %.0f threads. ",
+                               floor(scene->offered_threads));
+    }
+    g_string_append(words, choice->pick != NULL ? BATCH_ONLY
+                                                : "For a batch that ends, use --goal makespan.");
+    g_ptr_array_add(caveats, g_string_free(words, FALSE));
+}
+
+static void add_brevity_caveat(const tl_scene *scene, const tl_size *pick, GPtrArray *caveats)
+{
+    const tl_measure *mean = tl_measure_find(tl_workload_measures, "mean");
+    double response_ns = tl_size_estimate(pick, mean).value;
+    if ((double)scene->arrivals_ns < SETTLING_RESPONSES * response_ns) {
+        ADD(caveats,
+            "The arrivals last only %s, and a response takes %s, so queues have no time to build. "
+            "The pick has the threads for this rate, but a longer run may show longer latencies.",
+            tl_quantity_of((double)scene->arrivals_ns, mean->unit).text,
+            tl_quantity_of(response_ns, mean->unit).text);
+    }
+}
+
+static void add_arrival_caveats(const tl_advice *advice, const tl_choice *choice,
+                                GPtrArray *caveats)
+{
     if (!choice->can_keep_up) {
-        if (tl_size_is_saturated(choice->best)) {
-            ADD(caveats, "No size keeps up with the arrivals, so latencies grow with the length of "
-                         "the run.");
-        }
-    } else if (choice->pick != NULL && curve->goal.measure->part == NULL &&
-               tl_size_merit(choice->last, choice->pick, tail).value > LONG_TAIL) {
+        add_overload_caveat(advice, choice, caveats);
+        return;
+    }
+    if (choice->pick == NULL) {
+        return;
+    }
+    const tl_measure *tail = tl_measure_find(tl_workload_measures, "p99");
+    if (tl_goal_is_latency(&advice->curve->goal)) {
+        add_brevity_caveat(advice->scene, choice->pick, caveats);
+    } else if (tl_size_is_saturated(choice->pick)) {
+        ADD(caveats, BATCH_ONLY);
+    } else if (tl_size_merit(choice->last, choice->pick, tail).value > LONG_TAIL) {
         ADD(caveats,
             "Every pool that keeps up has the same throughput, but not the same latency: p99 is %s "
             "at a size of %u, and %s at %u. --goal p99 chooses for that.",
@@ -89,7 +133,9 @@ GPtrArray *tl_advice_caveats(const tl_advice *advice)
     }
     add_noise_caveat(curve, &choice, caveats);
     if (advice->scene != NULL) {
-        add_arrival_caveat(curve, &choice, caveats);
+        if (advice->scene->has_arrivals) {
+            add_arrival_caveats(advice, &choice, caveats);
+        }
         add_machine_caveat(advice->scene, caveats);
     }
     return caveats;

@@ -5,8 +5,6 @@
 
 #include "bench/experiment/json.h"
 
-/* A run ends only after its last arrival, so even an idle pool falls a little short of the rate. */
-#define KEEPING_UP_SHARE 0.9
 #define FULL_POOL_SHARE 0.98
 /* Past this the cores are the limit, and more threads would not help. */
 #define FULL_CORES_SHARE 0.95
@@ -93,11 +91,26 @@ void tl_curve_add(tl_curve *curve, unsigned threads, unsigned round, json_t *run
     json_array_set(size->runs, round, run);
 }
 
+static const json_t *point_at(const json_t *points, double percentile)
+{
+    for (size_t index = 0; index < json_array_size(points); index++) {
+        const json_t *point = json_array_get(points, index);
+        if (tl_json_number(point, "percentile") == percentile) {
+            return point;
+        }
+    }
+    return NULL;
+}
+
 static double value_of(const tl_size *size, size_t round, const tl_measure *measure)
 {
     const json_t *run = json_array_get(size->runs, round);
-    return measure->part != NULL ? tl_json_number(json_object_get(run, measure->key), measure->part)
-                                 : tl_json_number(run, measure->key);
+    if (measure->part == NULL) {
+        return tl_json_number(run, measure->key);
+    }
+    const json_t *member = json_object_get(run, measure->key);
+    return tl_json_number(measure->percentile > 0 ? point_at(member, measure->percentile) : member,
+                          measure->part);
 }
 
 tl_estimate tl_size_estimate(const tl_size *size, const tl_measure *measure)
@@ -134,21 +147,40 @@ tl_estimate tl_size_merit(const tl_size *size, const tl_size *other, const tl_me
 
 /* A pool that the arrivals fill exactly has no steady state either, but its backlog only wanders,
  * which one run cannot tell from bad luck. */
-static bool has_no_slack(const json_t *run)
+static bool lacks_threads(const json_t *run, double arrivals_ns)
 {
     const json_t *time = json_object_get(run, "time_ns");
     double taken_ns = tl_json_number(time, "work") + tl_json_number(time, "blocked");
-    double arrivals_ns = 1e9 * tl_json_number(run, "tasks") / tl_json_number(run, "offered_per_s");
     return taken_ns > FULL_POOL_SHARE * tl_json_number(run, "threads") * arrivals_ns &&
            tl_json_number(run, "utilisation") < FULL_CORES_SHARE;
+}
+
+/* With a thread for every task there is no backlog, however few the cores. The compute phases'
+ * time includes their waits for a core, so the CPU time that was used limits it. */
+static bool lacks_cores(const json_t *run, double arrivals_ns)
+{
+    const json_t *time = json_object_get(run, "time_ns");
+    double cpu_ns = tl_json_number(run, "cpu_ns");
+    double requested_ns = tl_json_number(json_object_get(run, "work"), "requested_ns");
+    double used_ns = fmax(cpu_ns - tl_json_number(time, "search"), fmin(requested_ns, cpu_ns));
+    return fmin(tl_json_number(time, "work"), used_ns) > tl_json_number(run, "cores") * arrivals_ns;
+}
+
+/* A short run ends before a backlog shows, and its throughput is mostly its drain. But the time
+ * that its tasks took, beside the time in which they came, says what a long one would need. Without
+ * arrivals that time is NaN, and nothing is lacking. */
+static bool is_saturated(const json_t *run)
+{
+    double arrivals_ns = 1e9 * tl_json_number(run, "tasks") / tl_json_number(run, "offered_per_s");
+    return json_is_true(json_object_get(run, "saturated")) || lacks_threads(run, arrivals_ns) ||
+           lacks_cores(run, arrivals_ns);
 }
 
 bool tl_size_is_saturated(const tl_size *size)
 {
     size_t saturated = 0;
     for (size_t round = 0; round < json_array_size(size->runs); round++) {
-        const json_t *run = json_array_get(size->runs, round);
-        saturated += json_is_true(json_object_get(run, "saturated")) || has_no_slack(run);
+        saturated += is_saturated(json_array_get(size->runs, round));
     }
     return 2 * saturated > json_array_size(size->runs);
 }
@@ -162,14 +194,6 @@ unsigned tl_size_runs_meeting(const tl_size *size, const tl_goal *goal)
     return meeting;
 }
 
-static bool keeps_up(const tl_size *size)
-{
-    const json_t *run = json_array_get(size->runs, 0);
-    return !tl_size_is_saturated(size) &&
-           tl_json_number(run, "throughput_per_s") >=
-               KEEPING_UP_SHARE * tl_json_number(run, "offered_per_s");
-}
-
 static bool is_within_noise(const tl_size *size, const tl_size *leader, const tl_measure *measure,
                             double tolerance)
 {
@@ -180,7 +204,7 @@ static bool is_within_noise(const tl_size *size, const tl_size *leader, const tl
 /* A pool that serves 98% of the arrivals looks good for a while, and then runs out of memory. */
 bool tl_size_falls_behind(const tl_size *size, const tl_choice *choice)
 {
-    return choice->can_keep_up && tl_size_is_saturated(size);
+    return choice->must_keep_up && tl_size_is_saturated(size);
 }
 
 static bool meets_goal(const tl_goal *goal, const tl_choice *choice, const tl_size *size)
@@ -213,10 +237,14 @@ tl_choice tl_curve_choose(const tl_curve *curve)
     unsigned count = curve->sizes->len;
     tl_choice choice = {0};
     for (unsigned index = 0; index < count; index++) {
-        choice.can_keep_up = choice.can_keep_up || keeps_up(sizes[index]);
+        choice.can_keep_up = choice.can_keep_up || !tl_size_is_saturated(sizes[index]);
     }
+    /* An overloaded pool has a throughput, but no latency that a longer run would keep. A makespan
+     * is of this run alone. */
+    choice.must_keep_up =
+        tl_goal_is_latency(goal) || (choice.can_keep_up && !tl_goal_is_makespan(goal));
     for (unsigned index = 0; index < count; index++) {
-        if (!tl_size_falls_behind(sizes[index], &choice)) {
+        if (!choice.can_keep_up || !tl_size_falls_behind(sizes[index], &choice)) {
             choice.best = tl_size_better_of(choice.best, sizes[index], goal->measure);
         }
     }

@@ -53,7 +53,8 @@ tl_estimate tl_size_merit(const tl_size *size, const tl_size *other, const tl_me
 const tl_size *tl_size_better_of(const tl_size *leader, const tl_size *size,
                                  const tl_measure *measure);
 
-/* Whether, in most of its runs, the backlog kept growing or the arrivals took all the threads. */
+/* Whether, in most of its runs, the backlog kept growing or the arrivals, if they went on, would
+ * take all the threads or more than the cores. */
 bool tl_size_is_saturated(const tl_size *size);
 
 unsigned tl_size_runs_meeting(const tl_size *size, const tl_goal *goal);
@@ -61,9 +62,10 @@ unsigned tl_size_runs_meeting(const tl_size *size, const tl_goal *goal);
 typedef struct tl_choice {
     const tl_size *best;     /* By the goal's measure. */
     const tl_size *cheapest; /* In CPU time, of those that meet the goal, if it asks for that. */
-    const tl_size *pick;     /* The smallest that does well. NULL if none meets the bound. */
+    const tl_size *pick;     /* The smallest that does well. NULL if none does. */
     const tl_size *last;     /* All from `pick` to this one do well. */
-    bool can_keep_up;        /* With the arrivals, at some size. Then a saturated one won't do. */
+    bool can_keep_up;        /* With the arrivals, at some size. */
+    bool must_keep_up;       /* A saturated size won't do. */
 } tl_choice;
 
 /* The curve has at least one size. */
@@ -72,7 +74,7 @@ tl_choice tl_curve_choose(const tl_curve *curve);
 /* The pick or, if there is none, the size that comes closest to the bound. */
 const tl_size *tl_choice_pick_or_best(const tl_choice *choice);
 
-/* Whether it is saturated although some other size keeps up. */
+/* Whether it is ruled out for being saturated. */
 bool tl_size_falls_behind(const tl_size *size, const tl_choice *choice);
 
 /* Whether it meets the bound in every run or, without one, is within noise of the best; and, if the

@@ -55,9 +55,9 @@ static tl_plot *plot_curve(const tl_advice *advice, const char *origin)
     const tl_measure *measure = advice->curve->goal.measure;
     g_autofree char *title = tl_name_shortened(advice->subject, TITLE_CHARACTERS);
     /* A pool that is too small has latencies thousands of times those that matter. */
-    tl_plot *plot = tl_plot_new(TL_PLOT_LINES, "curve", title, origin,
-                                (tl_axis){"threads", TL_UNIT_PLAIN, true},
-                                (tl_axis){measure->noun, measure->unit, measure->part != NULL});
+    tl_plot *plot = tl_plot_new(
+        TL_PLOT_LINES, "curve", title, origin, (tl_axis){"threads", TL_UNIT_PLAIN, true},
+        (tl_axis){measure->noun, measure->unit, tl_goal_is_latency(&advice->curve->goal)});
     add_guides(plot, advice);
     add_curve(plot, advice->curve, advice->scene != NULL ? "simulated" : "measured", 0,
               tl_curve_choose(advice->curve).pick);

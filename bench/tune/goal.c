@@ -8,37 +8,42 @@
 #include "sim/input/quantity.h"
 
 const tl_measure tl_workload_measures[] = {
-    {"throughput", "throughput", "throughput_per_s", NULL, TL_UNIT_PER_SECOND, true},
-    {"makespan", "makespan", "makespan_ns", NULL, TL_UNIT_NANOSECONDS, false},
-    {"mean", "mean response", "response_ns", "mean", TL_UNIT_NANOSECONDS, false},
-    {"p50", "p50 response", "response_ns", "p50", TL_UNIT_NANOSECONDS, false},
-    {"p99", "p99 response", "response_ns", "p99", TL_UNIT_NANOSECONDS, false},
-    {"p999", "p99.9 response", "response_ns", "p999", TL_UNIT_NANOSECONDS, false},
-    {"max", "longest response", "response_ns", "max", TL_UNIT_NANOSECONDS, false},
-    {"wait.mean", "mean wait", "wait_ns", "mean", TL_UNIT_NANOSECONDS, false},
-    {"wait.p50", "p50 wait", "wait_ns", "p50", TL_UNIT_NANOSECONDS, false},
-    {"wait.p99", "p99 wait", "wait_ns", "p99", TL_UNIT_NANOSECONDS, false},
-    {"wait.p999", "p99.9 wait", "wait_ns", "p999", TL_UNIT_NANOSECONDS, false},
-    {"wait.max", "longest wait", "wait_ns", "max", TL_UNIT_NANOSECONDS, false},
+    {"throughput", "throughput", "throughput_per_s", NULL, TL_UNIT_PER_SECOND, true, 0},
+    {"makespan", "makespan", "makespan_ns", NULL, TL_UNIT_NANOSECONDS, false, 0},
+    {"mean", "mean response", "response_ns", "mean", TL_UNIT_NANOSECONDS, false, 0},
+    {"p50", "p50 response", "response_ns", "p50", TL_UNIT_NANOSECONDS, false, 0},
+    {"p90", "p90 response", "percentiles", "response_ns", TL_UNIT_NANOSECONDS, false, 90},
+    {"p95", "p95 response", "percentiles", "response_ns", TL_UNIT_NANOSECONDS, false, 95},
+    {"p99", "p99 response", "response_ns", "p99", TL_UNIT_NANOSECONDS, false, 0},
+    {"p999", "p99.9 response", "response_ns", "p999", TL_UNIT_NANOSECONDS, false, 0},
+    {"max", "longest response", "response_ns", "max", TL_UNIT_NANOSECONDS, false, 0},
+    {"wait.mean", "mean wait", "wait_ns", "mean", TL_UNIT_NANOSECONDS, false, 0},
+    {"wait.p50", "p50 wait", "wait_ns", "p50", TL_UNIT_NANOSECONDS, false, 0},
+    {"wait.p90", "p90 wait", "percentiles", "wait_ns", TL_UNIT_NANOSECONDS, false, 90},
+    {"wait.p95", "p95 wait", "percentiles", "wait_ns", TL_UNIT_NANOSECONDS, false, 95},
+    {"wait.p99", "p99 wait", "wait_ns", "p99", TL_UNIT_NANOSECONDS, false, 0},
+    {"wait.p999", "p99.9 wait", "wait_ns", "p999", TL_UNIT_NANOSECONDS, false, 0},
+    {"wait.max", "longest wait", "wait_ns", "max", TL_UNIT_NANOSECONDS, false, 0},
     {0},
 };
 
 const tl_measure tl_timed_measures[] = {
-    {"time", "wall time", "time_ns", NULL, TL_UNIT_NANOSECONDS, false},
+    {"time", "wall time", "time_ns", NULL, TL_UNIT_NANOSECONDS, false, 0},
     {0},
 };
 
 const tl_measure tl_maximised_measures[] = {
-    {"score", "score", "score", NULL, TL_UNIT_PLAIN, true},
+    {"score", "score", "score", NULL, TL_UNIT_PLAIN, true, 0},
     {0},
 };
 
 const tl_measure tl_minimised_measures[] = {
-    {"score", "score", "score", NULL, TL_UNIT_PLAIN, false},
+    {"score", "score", "score", NULL, TL_UNIT_PLAIN, false, 0},
     {0},
 };
 
-const tl_measure tl_cpu_measure = {"cpu", "CPU time", "cpu_ns", NULL, TL_UNIT_NANOSECONDS, false};
+const tl_measure tl_cpu_measure = {"cpu", "CPU time", "cpu_ns", NULL, TL_UNIT_NANOSECONDS,
+                                   false, 0};
 
 const tl_measure *tl_measure_find(const tl_measure *measures, const char *name)
 {
@@ -107,6 +112,16 @@ bool tl_goal_parse(const char *text, const tl_measure *measures, tl_goal *goal, 
 bool tl_goal_has_bound(const tl_goal *goal)
 {
     return !isnan(goal->bound);
+}
+
+bool tl_goal_is_latency(const tl_goal *goal)
+{
+    return goal->measure->part != NULL;
+}
+
+bool tl_goal_is_makespan(const tl_goal *goal)
+{
+    return goal->measure == tl_measure_find(tl_workload_measures, "makespan");
 }
 
 bool tl_goal_is_met_by(const tl_goal *goal, double value)

@@ -19,6 +19,7 @@ typedef struct tl_measure {
     const char *part; /* Of the object at `key`, or NULL if that is the number. */
     tl_unit unit;
     bool higher_is_better;
+    double percentile; /* If above 0, `key` is an array, and the object is its point for this. */
 } tl_measure;
 
 /* What a goal can name. Each list has its default first, and ends with a nameless entry. */
@@ -44,6 +45,8 @@ typedef struct tl_goal {
 bool tl_goal_parse(const char *text, const tl_measure *measures, tl_goal *goal, GError **error);
 
 bool tl_goal_has_bound(const tl_goal *goal);
+bool tl_goal_is_latency(const tl_goal *goal);
+bool tl_goal_is_makespan(const tl_goal *goal);
 bool tl_goal_is_met_by(const tl_goal *goal, double value);
 
 /* As "p99 response under 2 ms" or "the highest throughput". The caller frees it. */

@@ -42,14 +42,22 @@ static void describe_scene(tl_rig *rig)
     const tl_configuration *configuration = configuration_of(rig);
     const tl_combination *combination = &configuration->runner.combination;
     const tl_target *target = configuration->target;
+    const tl_info *info = &configuration->subject->info;
     rig->scene = (tl_scene){
         .workload = configuration->subject->name,
         .queue = combination->modules[TL_SLOT_QUEUE]->name,
         .cores = configuration->cores,
         .repeats = rig->solo->plan->repeats,
-        .has_arrivals = configuration->subject->info.last_arrival_ns > 0,
+        .arrivals_ns = info->last_arrival_ns,
+        .has_arrivals = info->last_arrival_ns > 0,
         .resizes = tl_combination_has(combination, TL_SLOT_TUNER, TL_RESIZES),
     };
+    if (rig->scene.has_arrivals) {
+        double arrivals_ns = (double)info->last_arrival_ns;
+        rig->scene.offered_cores = (double)info->work_ns / arrivals_ns;
+        rig->scene.offered_threads =
+            rig->scene.offered_cores + (double)info->blocked_ns / arrivals_ns;
+    }
     if (target != NULL) {
         rig->scene.machine = target->name;
         rig->scene.calibrated_cores = (unsigned)field_of(target, "calibrated_cores");
@@ -165,7 +173,10 @@ bool tl_rig_explore(tl_rig *rig, tl_curve *curve, unsigned fewest, unsigned most
 {
     const tl_scene *scene = &rig->scene;
     const tl_info *info = &configuration_of(rig)->subject->info;
-    double plenty = fmin(2 * threads_to_fill_cores(info, scene->cores), (double)info->tasks);
+    /* A short run may have fewer tasks than its rate needs threads. */
+    double usable = fmax((double)info->tasks,
+                         tl_goal_is_latency(&curve->goal) ? 2 * scene->offered_threads : 0);
+    double plenty = fmin(2 * threads_to_fill_cores(info, scene->cores), usable);
     tl_exploration exploration = {
         .fewest = fewest,
         .most = most,

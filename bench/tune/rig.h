@@ -17,6 +17,9 @@ typedef struct tl_scene {
     unsigned calibrated_cores; /* 0 if the machine's costs were not measured. */
     int64_t wake_latency_ns;
     unsigned repeats;
+    int64_t arrivals_ns;  /* Until the last one. */
+    double offered_cores; /* That the arrivals keep busy, if no task waits for one. */
+    double offered_threads;
     bool has_arrivals;
     bool resizes; /* The tuner does, so a size is only where the pool starts. */
 } tl_scene;

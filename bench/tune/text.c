@@ -76,8 +76,8 @@ static void append_curve(GString *text, const tl_advice *advice, const tl_curve 
     const tl_measure *measure = curve->goal.measure;
     const tl_measure *second = NULL;
     if (advice->scene != NULL && advice->scene->has_arrivals) {
-        second =
-            tl_measure_find(tl_workload_measures, measure->part == NULL ? "p99" : "throughput");
+        second = tl_measure_find(tl_workload_measures,
+                                 tl_goal_is_latency(&curve->goal) ? "throughput" : "p99");
     }
     g_autoptr(tl_table) table = tl_table_new(caption);
     tl_table_column(table, "threads", TL_ALIGN_RIGHT);
@@ -97,9 +97,15 @@ static void append_curve(GString *text, const tl_advice *advice, const tl_curve 
     g_string_append_c(text, '\n');
 }
 
-static void describe_miss(GString *words, const tl_goal *goal, const tl_size *closest)
+static void describe_miss(GString *words, const tl_goal *goal, const tl_choice *choice)
 {
     g_autofree char *wanted = tl_goal_describe(goal);
+    if (tl_size_falls_behind(choice->best, choice)) {
+        g_string_append_printf(words, "No size meets the goal of %s, because all fall behind.",
+                               wanted);
+        return;
+    }
+    const tl_size *closest = choice->best;
     g_string_append_printf(words, "No size meets the goal of %s. The closest is %u thread%s, at %s",
                            wanted, closest->threads, plural(closest->threads),
                            median_text(closest, goal->measure).text);
@@ -118,6 +124,9 @@ static void describe_pick(GString *words, const tl_curve *curve, const tl_choice
     g_autofree char *wanted = tl_goal_describe(goal);
     g_string_append_printf(words, "Use %u thread%s: the %s ", pick->threads, plural(pick->threads),
                            goal->wants_least_cpu ? "least CPU time" : "smallest pool");
+    if (!goal->wants_least_cpu && tl_size_falls_behind(tl_curve_smallest(curve), choice)) {
+        g_string_append(words, "that keeps up, ");
+    }
     if (tl_goal_has_bound(goal)) {
         g_string_append_printf(words, "with %s in every run.", wanted);
     } else {
@@ -210,7 +219,7 @@ char *tl_advice_text(const tl_advice *advice)
     if (choice.pick != NULL) {
         describe_pick(words, advice->curve, &choice);
     } else {
-        describe_miss(words, &advice->curve->goal, choice.best);
+        describe_miss(words, &advice->curve->goal, &choice);
     }
     end_paragraph(text, words);
     if (advice->measured != NULL) {

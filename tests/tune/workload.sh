@@ -40,6 +40,36 @@ prints 'No size meets the goal of p99 response under 2 ms'
 exits 1 tune "$stream" --cores 2 "${exact[@]}" --goal 'p99<5ms' --json
 holds '.threads == null and any(.caveats[]; contains("No size keeps up"))'
 
+# A run that ends before a backlog shows. Its rate keeps 10 cores and 100 threads busy, and 2% more
+# are to spare.
+brief=requests:arrivals=even,rate=20000,service=constant,mean=500us,block=4500us
+for tasks in 40 200 2000; do
+    works tune "$brief,tasks=$tasks" --cores 16 "${exact[@]}" --goal 'p99<20ms' --json
+    holds '.threads > 100 and .threads < 108 and .threads == ([.curve[] | select(.saturated | not)][0].threads)'
+done
+brief+=,tasks=200
+works tune "$brief" --cores 16 "${exact[@]}" --goal 'p99<20ms'
+prints 'The arrivals last only'
+# A makespan is of this run alone.
+works tune "$brief" --cores 16 "${exact[@]}" --goal 'makespan<101ms' --json
+holds '.threads <= 11 and any(.caveats[]; contains("suits a batch"))'
+# With a thread for each task nothing queues, but the cores are too few.
+for goal in p99 'p99<1s'; do
+    exits 1 tune "$brief" --cores 8 "${exact[@]}" --goal "$goal" --json
+    holds '.threads == null and all(.curve[]; .saturated) and any(.caveats[]; test("needs 10.* cores"))'
+done
+exits 1 tune "$brief" --cores 16 "${exact[@]}" --goal 'p99<1s' --max-threads 64
+prints 'because all fall behind'
+[[ $(tr -s ' \n' ' ' <out) == *'need over 100 threads'* ]] || fail "the threads needed are not named"
+works tune "$brief" --cores 8 "${exact[@]}" --json
+holds 'any(.caveats[]; contains("suits a batch"))'
+
+# One thread ends the nth of 600 tasks after n ms.
+for case in p90:540 p95:570 wait.p90:539 wait.p95:569; do
+    works tune "$batch" --threads 1 "${exact[@]}" --goal "${case%:*}<1s" --json
+    holds ".curve[0].value / ${case#*:}e6 - 1 | fabs < 0.005"
+done
+
 # One lock cannot feed many cores with short tasks.
 works tune fib:n=14,mean=500ns --queue fifo --cores 32 --repeats 1 --json
 holds '.threads < 16 and .range[1] < 32 and (.curve[-1].time_shares.lock_wait > 0.3)'
@@ -71,4 +101,8 @@ refuses 'is above --max-threads' tune fib --min-threads 5 --max-threads 4
 refuses '--repeats' tune fib --repeats 0
 refuses '--tolerance' tune fib --tolerance 5
 refuses 'a command follows --' tune make all
+refuses TASKLAB_TRACE tune "$TASKLAB"
+printf '#!/bin/sh\n' >script
+chmod +x script
+refuses 'tune -- COMMAND' tune ./script --goal p99
 refuses missing.json tune missing.json
