@@ -72,8 +72,7 @@ static tl_plot *plot_spending(const tl_advice *advice, const char *origin)
     tl_plot *plot = tl_plot_new(TL_PLOT_STACKS, "time", "Where the workers' time goes", origin,
                                 (tl_axis){"share of the time", TL_UNIT_FRACTION, false},
                                 (tl_axis){"threads", TL_UNIT_PLAIN, false});
-    /* A command has no such figures, and a plot that stays empty is not drawn. */
-    for (tl_expense expense = 0; advice->scene != NULL && expense < TL_EXPENSE_COUNT; expense++) {
+    for (tl_expense expense = 0; expense < TL_EXPENSE_COUNT; expense++) {
         tl_plot_fill(plot, tl_expenses[expense].label, tl_expenses[expense].colour);
         for (unsigned index = 0; index < advice->curve->sizes->len; index++) {
             const tl_size *size = advice->curve->sizes->pdata[index];
@@ -90,7 +89,7 @@ bool tl_advice_draw(const tl_advice *advice, const char *folder, GError **error)
 {
     g_autofree char *origin = tl_advice_origin(advice);
     g_autoptr(tl_plot) curve = plot_curve(advice, origin);
-    g_autoptr(tl_plot) spending = plot_spending(advice, origin);
+    g_autoptr(tl_plot) spending = advice->scene != NULL ? plot_spending(advice, origin) : NULL;
     tl_plot *plots[] = {curve, spending};
-    return tl_plots_draw(folder, plots, G_N_ELEMENTS(plots), error);
+    return tl_plots_draw(folder, plots, spending != NULL ? 2 : 1, error);
 }

@@ -5,10 +5,13 @@ source "$(dirname "$0")/../cli/common.sh"
 
 # The law itself, with a peak at 10, after a line that an earlier match would take.
 law='BEGIN { print "rate: 1"; printf "3 clients, rate: %f/s\n", 900 * n / (1 + 0.1 * (n - 1) + 0.009 * n * (n - 1)) }'
+mkdir figures
+echo mine >figures/time.dat
 works tune --maximise 'rate:' --tolerance 0 --cores 1 --out figures --json -- awk -v 'n={threads}' "$law"
 holds '.threads == 10 and .mode == "measured" and all(.curve[]; .runs == 5)'
 holds '.scalability | (.contention - 0.1 | fabs) < 1e-4 and (.peak_threads - 10 | fabs) < 0.01'
 grep -q 'Universal Scalability Law' figures/curve.svg || fail "the figure lacks the law"
+grep -q mine figures/time.dat || fail "a file of the user's is gone"
 
 cat >latency <<'SCRIPT'
 #!/bin/sh
