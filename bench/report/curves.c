@@ -144,10 +144,12 @@ static tl_plot *start_plot(tl_figures *figures, const panel *along, const tl_con
     const char *name = tl_dimension_name(along->dimension);
     g_autofree char *title = g_strdup_printf("%s against %s", quantity, name);
     g_autofree char *stem = g_ascii_strdown(title, -1);
+    g_autofree char *detail = tl_contest_name(contest, along->dimension);
     g_autofree char *subtitle = tl_contest_describe(contest, along->dimension);
     tl_axis x = {axis_label(along->dimension), along->unit, suits_logarithms(along->places)};
-    tl_plot *plot = tl_figures_add(
-        figures, (tl_heading){topic, contest->part, stem, title, subtitle}, TL_PLOT_LINES, x, y);
+    tl_plot *plot =
+        tl_figures_add(figures, (tl_heading){topic, contest->part, stem, detail, title, subtitle},
+                       TL_PLOT_LINES, x, y);
     if (along->contests->len <= NAMED_TICK_LIMIT) {
         add_ticks(plot, along);
     }

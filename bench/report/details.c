@@ -50,7 +50,12 @@ static void add_subject(study *view, const char *label, unsigned style, const tl
 static tl_plot *start_plot(const study *view, tl_topic topic, const char *stem, const char *title,
                            tl_plot_kind kind, tl_axis x, tl_axis y)
 {
-    tl_heading heading = {topic, view->contest->part, stem, title, view->subtitle};
+    const tl_part *part = view->contest->part;
+    bool workload_varies =
+        g_ptr_array_find_with_equal_func(part->varying, "workload", g_str_equal, NULL);
+    const char *detail =
+        workload_varies ? tl_json_text_or_empty(view->contest->dimensions, "workload") : "";
+    tl_heading heading = {topic, part, stem, detail, title, view->subtitle};
     return tl_figures_add(view->figures, heading, kind, x, y);
 }
 

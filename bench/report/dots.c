@@ -13,7 +13,7 @@ static tl_plot *start_plot(tl_figures *figures, const tl_part *part, tl_metric m
                            const char *title, tl_axis x)
 {
     g_autofree char *stem = g_ascii_strdown(title, -1);
-    tl_heading heading = {tl_metric_topic(metric), part, stem, title, part->description};
+    tl_heading heading = {tl_metric_topic(metric), part, stem, "", title, part->description};
     return tl_figures_add(figures, heading, TL_PLOT_DOTS, x, (tl_axis){0});
 }
 

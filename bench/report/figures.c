@@ -1,5 +1,6 @@
 /* Holds a report's figures, and makes the choices that all kinds share. */
 #include "bench/report/figures.h"
+#include "bench/experiment/json.h"
 #include "bench/report/parts.h"
 #include "bench/report/ranking.h"
 
@@ -21,7 +22,7 @@ static bool any_pool_resized(const tl_results *results)
 tl_figures *tl_figures_new(const tl_results *results)
 {
     tl_figures *figures = g_new(tl_figures, 1);
-    figures->name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    figures->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t topic = 0; topic < TL_TOPIC_COUNT; topic++) {
         figures->plots[topic] = g_ptr_array_new_with_free_func((GDestroyNotify)tl_plot_free);
         figures->notes[topic] = g_ptr_array_new_with_free_func(g_free);
@@ -46,18 +47,36 @@ void tl_figures_free(tl_figures *figures)
         g_ptr_array_unref(figures->plots[topic]);
         g_ptr_array_unref(figures->notes[topic]);
     }
-    g_hash_table_unref(figures->name_uses);
+    g_hash_table_unref(figures->names);
     g_free(figures);
+}
+
+/* "simulated-throughput-against-cores-fib-n-15". A number is the last resort. */
+static const char *new_name(tl_figures *figures, tl_heading heading)
+{
+    const tl_part *part = heading.part;
+    const char *workload =
+        part->is_one_workload
+            ? tl_json_text_or_empty(tl_contest_at(part, 0)->dimensions, "workload")
+            : "";
+    g_autofree char *words = g_strdup_printf("%s %.80s %.60s %.60s", part->mode_name, heading.stem,
+                                             workload, heading.detail);
+    g_strchomp(g_strcanon(words, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, ' '));
+    g_auto(GStrv) pieces = g_regex_split_simple(" +", words, 0, 0);
+    g_autofree char *plain = g_strjoinv("-", pieces);
+    char *name = g_strdup(plain);
+    for (unsigned number = 2; g_hash_table_contains(figures->names, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s-%u", plain, number);
+    }
+    g_hash_table_add(figures->names, name);
+    return name;
 }
 
 tl_plot *tl_figures_add(tl_figures *figures, tl_heading heading, tl_plot_kind kind, tl_axis x,
                         tl_axis y)
 {
-    char *stem = g_strdup_printf("%s-%.80s", heading.part->mode_name, heading.stem);
-    g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
-    guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(figures->name_uses, stem)) + 1;
-    g_autofree char *name = uses == 1 ? g_strdup(stem) : g_strdup_printf("%s-%u", stem, uses);
-    g_hash_table_replace(figures->name_uses, stem, GUINT_TO_POINTER(uses));
+    const char *name = new_name(figures, heading);
     tl_plot *plot = tl_plot_new(kind, name, heading.title, heading.subtitle, x, y);
     g_ptr_array_add(figures->plots[heading.topic], plot);
     return plot;

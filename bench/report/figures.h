@@ -26,7 +26,7 @@ typedef enum tl_topic {
 typedef struct tl_figures {
     GPtrArray *plots[TL_TOPIC_COUNT];
     GPtrArray *notes[TL_TOPIC_COUNT]; /* Sentences on what was left out. */
-    GHashTable *name_uses;
+    GHashTable *names;
 } tl_figures;
 
 /* figures.c */
@@ -39,7 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tl_figures, tl_figures_free)
 typedef struct tl_heading {
     tl_topic topic;
     const tl_part *part;
-    const char *stem; /* Of its files, which also get the mode and, if need be, a number. */
+    const char *stem;   /* Of its files' name, which also says which part it belongs to. */
+    const char *detail; /* What tells it from the part's other figures of that stem, or "". */
     const char *title;
     const char *subtitle;
 } tl_heading;

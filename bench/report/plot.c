@@ -222,6 +222,27 @@ static bool run_gnuplot(const char *folder, char **arguments, GError **error)
     return true;
 }
 
+/* Cairo stamps a PDF with the time, and gnuplot cannot tell it not to. The entry is overwritten
+ * with spaces, since a PDF finds its objects by their offsets. */
+static bool erase_date(const char *folder, const tl_plot *plot, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("%s/%s.pdf", folder, plot->name);
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(path, &bytes, &size, &cause)) {
+        return tl_give_up(error, "%s", cause->message);
+    }
+    static const char opening[] = "/CreationDate (";
+    char *start = memmem(bytes, size, opening, strlen(opening));
+    const char *end = start != NULL ? strchr(start, ')') : NULL;
+    if (end == NULL) {
+        return true;
+    }
+    memset(start, ' ', (size_t)(end + 1 - start));
+    return tl_write_bytes(path, bytes, size, error);
+}
+
 bool tl_plots_draw(const char *folder, tl_plot *const *plots, size_t count, GError **error)
 {
     if (!tl_make_folder(folder, error)) {
@@ -249,5 +270,9 @@ bool tl_plots_draw(const char *folder, tl_plot *const *plots, size_t count, GErr
         return true;
     }
     g_ptr_array_add(arguments, NULL);
-    return run_gnuplot(folder, (char **)arguments->pdata, error);
+    bool is_drawn = run_gnuplot(folder, (char **)arguments->pdata, error);
+    for (size_t i = 0; i < count && is_drawn; i++) {
+        is_drawn = tl_plot_is_empty(plots[i]) || erase_date(folder, plots[i], error);
+    }
+    return is_drawn;
 }

@@ -164,7 +164,10 @@ static void add_timeline(tl_figures *figures, const tl_contest *contest, const t
     g_autofree char *title =
         g_strconcat(is_cut ? "The start of the timeline of " : "Timeline of ", entry->label, NULL);
     g_autofree char *subtitle = tl_contest_describe(contest, NULL);
-    tl_heading heading = {TL_TOPIC_TIMELINE, contest->part, "timeline", title, subtitle};
+    g_autofree char *name = tl_contest_name(contest, NULL);
+    g_autofree char *detail =
+        g_strconcat(contest->entries->len > 1 ? entry->label : "", " ", name, NULL);
+    tl_heading heading = {TL_TOPIC_TIMELINE, contest->part, "timeline", detail, title, subtitle};
     tl_plot *plot = tl_figures_add(
         figures, heading, TL_PLOT_SPANS, (tl_axis){"Time", TL_UNIT_NANOSECONDS, false},
         (tl_axis){tasks.has_more_workers ? "The first 64 workers" : "Worker", TL_UNIT_PLAIN,

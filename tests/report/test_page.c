@@ -69,12 +69,14 @@ static void the_page_has_every_section_in_order(void **state)
     }
     assert_false(g_regex_match_simple("src=\"(?!data:)|<script|<link|url\\(", page, 0, 0));
 
-    g_autofree char *latency = figure_text(made, "simulated-p99-response-against-rate");
+    g_autofree char *latency = figure_text(made, "simulated-p99-response-against-rate-3-cores");
     assert_contains(latency, "saturated");
     assert_contains(latency, "3 ms");
-    g_autofree char *data = folder_read(made, "figures/simulated-p99-response-against-rate.dat");
+    g_autofree char *data =
+        folder_read(made, "figures/simulated-p99-response-against-rate-3-cores.dat");
     assert_contains(data, "# Series: steal\n100\t1000000\t751586.229\t1248413.77\t0\n");
-    g_autofree char *pdf = folder_read(made, "figures/simulated-p99-response-against-rate.pdf");
+    g_autofree char *pdf =
+        folder_read(made, "figures/simulated-p99-response-against-rate-3-cores.pdf");
     assert_true(g_str_has_prefix(pdf, "%PDF"));
 }
 
@@ -117,7 +119,7 @@ static void names_stay_text(void **state)
         assert_contains(rows, names[i][1]);
         assert_contains(legend, names[i][1]);
     }
-    g_autofree char *timeline = figure_text(made, "simulated-timeline");
+    g_autofree char *timeline = figure_text(made, "simulated-timeline-a-1-b-touch-ran");
     assert_contains(timeline, "\"`touch ran`\\n<script>");
 }
 
@@ -160,6 +162,22 @@ static void a_parameter_of_a_strategy_gets_an_axis(void **state)
     g_autofree char *data =
         folder_read(made, "figures/simulated-throughput-against-queue-block.dat");
     assert_contains(data, "# Series: steal\n1\t10\t10\t10\t0\n4\t20\t20\t20\t0\n16\t30\t");
+}
+
+static void a_figure_is_named_after_what_sets_it_apart(void **state)
+{
+    (void)state;
+    g_autoptr(folder) made = folder_new();
+    for (int cores = 1; cores <= 2; cores++) {
+        folder_add(made, (invented){.workload = "fib:n=15", .cores = cores});
+        folder_add(made, (invented){.workload = "tree", .cores = cores, .rate = "5"});
+        folder_add(made, (invented){.workload = "tree", .cores = cores, .rate = "9"});
+    }
+    folder_write_report(made);
+    g_autofree char *fib = figure_text(made, "simulated-throughput-against-cores-fib-n-15");
+    assert_contains(fib, "fib:n=15");
+    g_autofree char *tree = figure_text(made, "simulated-throughput-against-cores-tree-rate-9");
+    assert_contains(tree, "tree · rate=9");
 }
 
 static void close_values_still_get_an_axis(void **state)
@@ -273,6 +291,7 @@ int test_page(void)
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(a_strategy_keeps_its_style_and_a_figure_names_its_mode),
         cmocka_unit_test(a_parameter_of_a_strategy_gets_an_axis),
+        cmocka_unit_test(a_figure_is_named_after_what_sets_it_apart),
         cmocka_unit_test(close_values_still_get_an_axis),
         cmocka_unit_test(a_pool_that_is_not_drawn_is_not_called_steady),
         cmocka_unit_test(an_empty_plot_leaves_no_older_figure),
