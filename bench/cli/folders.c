@@ -18,6 +18,10 @@ static gboolean may_compile;
             "SHARE"                                                                                \
     }
 
+#define EXIT_STATUSES                                                                              \
+    "The exit status is 1 if a comparison failed, and 2 if nothing could be compared or the new "  \
+    "results are unfinished."
+
 static const GOptionEntry diff_options[] = {TOLERANCE_OPTION, G_OPTION_ENTRY_NULL};
 
 static const GOptionEntry reproduce_options[] = {
@@ -80,9 +84,26 @@ static bool check_tolerance(GError **error)
            tl_refuse(error, "--tolerance is a share above 0 and below 10, such as 0.15");
 }
 
-static void judge(tl_invocation *invocation, const tl_results *before, const tl_results *after)
+/* The verdicts rest on results.jsonl, but it is results.csv that people read. */
+static bool check_spreadsheet(tl_judgement *judgement, const char *folder, const char *age,
+                              GError **error)
 {
-    g_autoptr(tl_judgement) judgement = tl_judge(before, after, tolerance);
+    size_t line = 0;
+    if (!tl_folder_check_spreadsheet(folder, &line, error)) {
+        return false;
+    }
+    if (line > 0) {
+        tl_judgement_add_caveat(judgement,
+                                "The %s results.csv disagrees with the results.jsonl that was "
+                                "judged, first on line %zu.",
+                                age, line);
+    }
+    return true;
+}
+
+/* Prints it and sets the exit status. A check that was too thin to pass is an error. */
+static bool pronounce(tl_invocation *invocation, const tl_judgement *judgement, GError **error)
+{
     if (invocation->json) {
         json_auto_t *object = tl_judgement_json(judgement);
         tl_print_json(object);
@@ -90,22 +111,29 @@ static void judge(tl_invocation *invocation, const tl_results *before, const tl_
         g_autofree char *text = tl_judgement_text(judgement);
         fputs(text, stdout);
     }
+    fflush(stdout);
     if (tl_judgement_verdict(judgement) == TL_VERDICT_FAILED) {
         invocation->status = TL_EXIT_FAILED;
+        return true;
     }
+    const char *shortfall = tl_judgement_shortfall(judgement);
+    return shortfall == NULL || tl_refuse(error, "%s", shortfall);
 }
 
 static bool diff(tl_invocation *invocation, GError **error)
 {
-    if (!check_tolerance(error)) {
+    const char *old_folder = invocation->operands[0];
+    const char *new_folder = invocation->operands[1];
+    g_autoptr(tl_results) before =
+        check_tolerance(error) ? tl_results_load(old_folder, error) : NULL;
+    g_autoptr(tl_results) after = before ? tl_results_load(new_folder, error) : NULL;
+    if (after == NULL) {
         return false;
     }
-    g_autoptr(tl_results) before = tl_results_load(invocation->operands[0], error);
-    g_autoptr(tl_results) after = before ? tl_results_load(invocation->operands[1], error) : NULL;
-    if (after != NULL) {
-        judge(invocation, before, after);
-    }
-    return after != NULL;
+    g_autoptr(tl_judgement) judgement = tl_judge(before, after, tolerance);
+    return check_spreadsheet(judgement, old_folder, "old", error) &&
+           check_spreadsheet(judgement, new_folder, "new", error) &&
+           pronounce(invocation, judgement, error);
 }
 
 static bool ask_to_compile(const tl_experiment *experiment, GError **error)
@@ -152,17 +180,26 @@ static bool reproduce(tl_invocation *invocation, GError **error)
     g_autofree char *out = invocation->out != NULL
                                ? g_strdup(invocation->out)
                                : g_dir_make_tmp("tasklab-reproduced-XXXXXX", error);
-    tl_experiment_fit_here(experiment);
-    tl_sweep_options how = {.out = out, .jobs = invocation->jobs};
-    g_autofree char *folder = out != NULL ? tl_sweep(experiment, &how, error) : NULL;
-    g_autoptr(tl_results) after = folder != NULL ? tl_results_load(folder, error) : NULL;
-    if (after == NULL) {
+    if (out == NULL) {
         return false;
     }
-    judge(invocation, before, after);
-    fflush(stdout);
-    tl_note("the new results are in %s", folder);
-    return invocation->out == NULL || write_report(after, error);
+    tl_experiment_fit_here(experiment);
+    tl_sweep_options how = {.out = out, .jobs = invocation->jobs};
+    g_autofree char *folder = tl_sweep(experiment, &how, error);
+    g_autoptr(tl_results) after = folder != NULL ? tl_results_load(folder, error) : NULL;
+    g_autoptr(tl_judgement) judgement = after != NULL ? tl_judge(before, after, tolerance) : NULL;
+    bool is_done = judgement != NULL && check_spreadsheet(judgement, original, "old", error) &&
+                   pronounce(invocation, judgement, error);
+
+    /* Results that nobody asked to keep are worth keeping only to see why they did not hold. */
+    bool is_in_doubt =
+        judgement != NULL && tl_judgement_verdict(judgement) >= TL_VERDICT_INCONCLUSIVE;
+    if (invocation->out == NULL && !is_in_doubt) {
+        tl_folder_discard(out);
+    } else if (after != NULL) {
+        tl_note("the new results are in %s", out);
+    }
+    return is_done && (invocation->out == NULL || write_report(after, error));
 }
 
 const tl_command tl_report_command = {
@@ -178,7 +215,7 @@ const tl_command tl_reproduce_command = {
     .name = "reproduce",
     .operands = "DIR",
     .summary = "Rerun a results folder, and say whether it held",
-    .details = "The exit status is 1 only if a comparison failed.",
+    .details = EXIT_STATUSES,
     .fewest_operands = 1,
     .most_operands = 1,
     .flags = TL_FLAG_JOBS | TL_FLAG_OUT,
@@ -190,7 +227,7 @@ const tl_command tl_diff_command = {
     .name = "diff",
     .operands = "OLD NEW",
     .summary = "Say whether a new results folder bears out an old one",
-    .details = "The exit status is 1 only if a comparison failed.",
+    .details = EXIT_STATUSES,
     .fewest_operands = 2,
     .most_operands = 2,
     .options = diff_options,

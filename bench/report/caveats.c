@@ -32,18 +32,20 @@ static void add_run_counts(const tl_results *results, GPtrArray *caveats)
 {
     size_t saturated = 0;
     bool unrepeated = false;
+    bool unplaced = false;
     for (guint i = 0; i < results->contests->len; i++) {
         const tl_contest *contest = results->contests->pdata[i];
         for (guint j = 0; j < contest->entries->len; j++) {
             saturated += tl_entry_at(contest, j)->saturated;
+            unplaced |= tl_entry_at(contest, j)->standing == TL_UNPLACED;
             unrepeated |= tl_entry_at(contest, j)->runs->len == 1 && contest->entries->len > 1;
         }
     }
-    double planned = tl_json_number(results->experiment, "runs");
-    if (planned > (double)results->run_count) {
-        g_ptr_array_add(caveats, g_strdup_printf("The experiment is unfinished: %zu of its %.0f "
+    size_t missing = tl_results_missing_runs(results);
+    if (missing > 0) {
+        g_ptr_array_add(caveats, g_strdup_printf("The experiment is unfinished: %zu of its %zu "
                                                  "runs are here. Its command resumes it.",
-                                                 results->run_count, planned));
+                                                 results->run_count, results->run_count + missing));
     }
     if (results->failed_runs > 0) {
         g_ptr_array_add(caveats,
@@ -56,6 +58,11 @@ static void add_run_counts(const tl_results *results, GPtrArray *caveats)
             g_strdup_printf("%zu of the %zu runs saturated: tasks arrived faster than they were "
                             "served, so those latencies grow with the length of the run.",
                             saturated, results->run_count));
+    }
+    if (unplaced) {
+        g_ptr_array_add(caveats,
+                        g_strdup("A strategy that is too noisy to place is listed by its mean, "
+                                 "and may belong higher. More --repeats would tell."));
     }
     if (unrepeated) {
         g_ptr_array_add(caveats, g_strdup("A single run gives no interval, and its lead may be "

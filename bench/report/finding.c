@@ -50,15 +50,32 @@ static char *opening(const tl_part *part, const GPtrArray *contests)
     return g_strdup_printf("With %s, ", name);
 }
 
+static void append_unplaced(GString *sentence, const tl_contest *contest)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint i = 0; i < contest->entries->len; i++) {
+        if (tl_entry_at(contest, i)->standing == TL_UNPLACED) {
+            g_ptr_array_add(labels, (void *)tl_entry_at(contest, i)->label);
+        }
+    }
+    g_autofree char *names = tl_names_join(labels, "and", NAME_LIMIT);
+    g_string_append_printf(sentence, " The runs of %s were too noisy to place", names);
+    g_string_append_printf(sentence, ", with %s %s.",
+                           labels->len > 1 ? "means as poor as" : "a mean of",
+                           tl_words_mean(tl_contest_last(contest), contest->ranked_by).text);
+}
+
 static void append_gap(GString *sentence, const outcome *group)
 {
     const tl_contest *contest = group->widest;
-    const tl_entry *last = tl_contest_last(contest);
+    const tl_entry *last = tl_contest_last_placed(contest);
     g_autofree char *name = tl_contest_name(contest, NULL);
     if (group->contests->len > 1) {
         g_string_append_printf(sentence, " The gap was widest with %s: ", name);
-    } else {
+    } else if (last == tl_contest_last(contest)) {
         g_string_append(sentence, " At the other end, ");
+    } else {
+        g_string_append(sentence, " Further down, ");
     }
     if (last->standing == TL_OVERLOADED) {
         g_string_append_printf(sentence, "%s could not keep up with the arrivals.", last->label);
@@ -73,7 +90,7 @@ static void append_gap(GString *sentence, const outcome *group)
 static char *tell_outcome(const tl_part *part, const outcome *group)
 {
     const tl_contest *contest = group->widest;
-    const tl_entry *last = tl_contest_last(contest);
+    const tl_entry *last = tl_contest_last_placed(contest);
     const char *noun = tl_metric_describe(contest->ranked_by)->noun;
     g_autoptr(GPtrArray) leaders = tl_contest_leaders(contest);
     g_autofree char *names = tl_names_join(leaders, "and", NAME_LIMIT);
@@ -98,6 +115,9 @@ static char *tell_outcome(const tl_part *part, const outcome *group)
                                noun,
                                !tl_estimate_has_interval(last->ratio) ? ", in a single run" : "");
         append_gap(sentence, group);
+        if (last != tl_contest_last(contest)) {
+            append_unplaced(sentence, contest);
+        }
     }
     return g_string_free(sentence, FALSE);
 }

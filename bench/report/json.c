@@ -1,5 +1,6 @@
 /* The report for another program. Nothing is left out, however large the experiment. */
 #include "bench/report/dimensions.h"
+#include "bench/report/names.h"
 #include "bench/report/summary.h"
 
 #include <math.h>
@@ -9,20 +10,12 @@ static const char *const standing_names[] = {
     [TL_IDENTICAL] = "identical",
     [TL_NEGLIGIBLE] = "negligible",
     [TL_UNCLEAR] = "no clear difference",
+    [TL_UNPLACED] = "too noisy to place",
     [TL_UNREPEATED] = "unrepeated",
     [TL_BEHIND] = "behind",
     [TL_OVERLOADED] = "saturated",
     [TL_NO_RESULT] = "failed",
 };
-
-static json_t *strings_json(const GPtrArray *strings)
-{
-    json_t *array = json_array();
-    for (guint i = 0; i < strings->len; i++) {
-        json_array_append_new(array, json_string(strings->pdata[i]));
-    }
-    return array;
-}
 
 static json_t *entry_json(const tl_contest *contest, const tl_entry *entry)
 {
@@ -31,7 +24,7 @@ static json_t *entry_json(const tl_contest *contest, const tl_entry *entry)
                                "standing", standing_names[entry->standing], "ratio_to_best",
                                tl_estimate_json(entry->ratio), "runs", (int)entry->runs->len,
                                "failed_runs", (int)entry->failed, "saturated_runs",
-                               (int)entry->saturated, "no_effect", strings_json(entry->no_effect));
+                               (int)entry->saturated, "no_effect", tl_names_json(entry->no_effect));
     json_auto_t *classes = json_object();
     for (tl_metric metric = 0; metric < TL_METRIC_COUNT; metric++) {
         const char *key = tl_metric_describe(metric)->key;
@@ -70,7 +63,7 @@ json_t *tl_report_json(const tl_results *results)
         g_autoptr(GPtrArray) sentences = tl_part_findings(part);
         json_array_append_new(findings,
                               json_pack("{s:s, s:s, s:o}", "mode", part->mode_name, "subject",
-                                        part->description, "sentences", strings_json(sentences)));
+                                        part->description, "sentences", tl_names_json(sentences)));
     }
     json_t *cases = json_array();
     for (guint i = 0; i < results->contests->len; i++) {
@@ -79,5 +72,5 @@ json_t *tl_report_json(const tl_results *results)
     g_autoptr(GPtrArray) caveats = tl_results_caveats(results);
     return json_pack("{s:I, s:I, s:o, s:o, s:o}", "runs", (json_int_t)results->run_count,
                      "failed_runs", (json_int_t)results->failed_runs, "findings", findings,
-                     "caveats", strings_json(caveats), "cases", cases);
+                     "caveats", tl_names_json(caveats), "cases", cases);
 }

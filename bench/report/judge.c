@@ -309,11 +309,26 @@ static void judge_contest(tl_judgement *judgement, const tl_results *before,
     }
 }
 
+static void note_missing_runs(tl_judgement *judgement, const tl_results *results, const char *age)
+{
+    size_t missing = tl_results_missing_runs(results);
+    if (missing > 0) {
+        tl_judgement_add_caveat(
+            judgement,
+            "The %s folder is unfinished: %zu of its %zu runs are missing, and are not judged.",
+            age, missing, results->run_count + missing);
+    }
+}
+
 tl_judgement *tl_judge(const tl_results *before, const tl_results *after, double tolerance)
 {
     tl_judgement *judgement = g_new(tl_judgement, 1);
     judgement->tolerance = tolerance;
     judgement->comparisons = g_ptr_array_new_with_free_func(free_comparison);
+    judgement->caveats = g_ptr_array_new_with_free_func(g_free);
+    judgement->is_new_unfinished = tl_results_missing_runs(after) > 0;
+    note_missing_runs(judgement, before, "old");
+    note_missing_runs(judgement, after, "new");
     g_autoptr(GHashTable) index = tl_contests_index(after);
     for (guint i = 0; i < before->contests->len; i++) {
         const tl_contest *contest = before->contests->pdata[i];
@@ -326,6 +341,7 @@ void tl_judgement_free(tl_judgement *judgement)
 {
     if (judgement != NULL) {
         g_ptr_array_unref(judgement->comparisons);
+        g_ptr_array_unref(judgement->caveats);
         g_free(judgement);
     }
 }

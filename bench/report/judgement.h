@@ -21,6 +21,8 @@ typedef struct tl_comparison {
 struct tl_judgement {
     double tolerance;
     GPtrArray *comparisons;
+    GPtrArray *caveats; /* Of sentences, which it owns. */
+    bool is_new_unfinished;
 };
 
 #endif

@@ -43,3 +43,12 @@ size_t tl_name_width(const char *text)
     }
     return width;
 }
+
+json_t *tl_names_json(const GPtrArray *names)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < names->len; i++) {
+        json_array_append_new(array, json_string(names->pdata[i]));
+    }
+    return array;
+}

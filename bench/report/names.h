@@ -3,6 +3,7 @@
 #define TASKLAB_BENCH_REPORT_NAMES_H
 
 #include <glib.h>
+#include <jansson.h>
 
 #include "sim/input/names.h"
 
@@ -14,5 +15,8 @@ char *tl_names_join(const GPtrArray *names, const char *conjunction, guint limit
 
 /* The columns that printable text takes in a terminal. */
 size_t tl_name_width(const char *text);
+
+/* A JSON array of printable strings. */
+json_t *tl_names_json(const GPtrArray *names);
 
 #endif

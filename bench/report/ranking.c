@@ -177,6 +177,12 @@ static void place_entry(const tl_contest *contest, guint index)
         entry->standing = standing_by_ratio(entry->ratio, contest->ranked_by);
     }
 
+    /* Noise must not lift an entry over one with a better mean. */
+    if (index > 0 && tl_standing_is_level(entry->standing) &&
+        tl_entry_at(contest, index - 1)->rank > 1) {
+        entry->standing = TL_UNPLACED;
+    }
+
     /* Neighbours that cannot be told apart share a rank, below the top as well. */
     entry->rank = 1;
     if (!tl_standing_is_level(entry->standing)) {
@@ -238,8 +244,19 @@ const tl_entry *tl_contest_last(const tl_contest *contest)
 {
     const tl_entry *last = NULL;
     for (guint i = 0; i < contest->entries->len; i++) {
+        if (tl_entry_at(contest, i)->rank > 0) {
+            last = tl_entry_at(contest, i);
+        }
+    }
+    return last;
+}
+
+const tl_entry *tl_contest_last_placed(const tl_contest *contest)
+{
+    const tl_entry *last = NULL;
+    for (guint i = 0; i < contest->entries->len; i++) {
         const tl_entry *entry = tl_entry_at(contest, i);
-        if (entry->rank > 1 || (entry->rank == 1 && (last == NULL || last->rank == 1))) {
+        if (entry->rank > 0 && entry->standing != TL_UNPLACED) {
             last = entry;
         }
     }
@@ -248,7 +265,7 @@ const tl_entry *tl_contest_last(const tl_contest *contest)
 
 double tl_contest_gap(const tl_contest *contest)
 {
-    const tl_entry *last = tl_contest_last(contest);
+    const tl_entry *last = tl_contest_last_placed(contest);
     return last == NULL || last->rank == 1 ? 0 : fmax(fabs(log(last->ratio.value)), TINY);
 }
 

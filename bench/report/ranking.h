@@ -14,10 +14,13 @@ GArray *tl_entry_ratios(const tl_entry *entry, const tl_entry *other, tl_metric 
 bool tl_entry_is_behind(const tl_contest *contest, const tl_entry *entry, const tl_entry *other,
                         tl_metric metric);
 
-/* The last entry that is behind the best; else the last with a result; else NULL. */
+/* The last entry with a result, or NULL. */
 const tl_entry *tl_contest_last(const tl_contest *contest);
 
-/* How far the last entry is behind the best, as the logarithm of a ratio. It is 0 if, and only if,
+/* The same, passing over those that are too noisy to place. */
+const tl_entry *tl_contest_last_placed(const tl_contest *contest);
+
+/* How far that entry is behind the best, as the logarithm of a ratio. It is 0 if, and only if,
  * all that have a result are level. */
 double tl_contest_gap(const tl_contest *contest);
 

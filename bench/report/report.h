@@ -27,7 +27,7 @@ json_t *tl_report_json(const tl_results *results);
 /* Writes figures/ and report.html into the folder that the results came from. */
 bool tl_report_write(const tl_results *results, GError **error);
 
-/* In rising order of gravity. Only TL_VERDICT_FAILED calls for exit status 1. */
+/* In rising order of gravity. */
 typedef enum tl_verdict {
     TL_VERDICT_HELD,
     TL_VERDICT_NOT_COMPARABLE,
@@ -49,6 +49,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tl_judgement, tl_judgement_free)
 
 /* The gravest verdict among the comparisons. */
 tl_verdict tl_judgement_verdict(const tl_judgement *judgement);
+
+/* Why too little was compared for a check to pass even if nothing failed, or NULL. Static. */
+const char *tl_judgement_shortfall(const tl_judgement *judgement);
+
+/* Adds a sentence on what the verdicts do not cover. */
+G_GNUC_PRINTF(2, 3)
+void tl_judgement_add_caveat(tl_judgement *judgement, const char *format, ...);
 
 /* The caller owns what these return. */
 char *tl_judgement_text(const tl_judgement *judgement);

@@ -211,13 +211,35 @@ static bool add_line(tl_results *results, tl_span text, const char *path, size_t
     return true;
 }
 
+/* For a path without the experiment's record, with a hint where it is a near miss. */
+static bool refuse_folder(const char *folder, GError **error)
+{
+    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autofree char *neighbour = g_build_filename(parent, TL_RECORD_FILE, NULL);
+    g_autofree char *summary = g_build_filename(folder, "summary.json", NULL);
+    g_autofree char *name = g_path_get_basename(folder);
+    g_autofree char *reason = NULL;
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
+        reason = g_strdup("it does not exist");
+    } else if (g_file_test(summary, G_FILE_TEST_EXISTS)) {
+        reason = g_strdup_printf("it holds only the summary of one; in tasklab's source tree, "
+                                 "scripts/reproduce %s reruns it",
+                                 name);
+    } else if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        reason = g_strdup("it has no " TL_RECORD_FILE);
+    } else if (g_file_test(neighbour, G_FILE_TEST_EXISTS)) {
+        reason = g_strdup_printf("it is a file; give its folder, %s", parent);
+    } else {
+        reason = g_strdup("it is a file");
+    }
+    return tl_input_fail(error, NULL, 0, "%s is not a results folder: %s", folder, reason);
+}
+
 static bool read_experiment(tl_results *results, GError **error)
 {
     g_autofree char *path = g_build_filename(results->folder, TL_RECORD_FILE, NULL);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        return tl_input_fail(error, NULL, 0,
-                             "%s is not a results folder: it has no " TL_RECORD_FILE,
-                             results->folder);
+        return refuse_folder(results->folder, error);
     }
     json_error_t problem;
     results->experiment = json_load_file(path, 0, &problem);
@@ -287,6 +309,12 @@ void tl_results_free(tl_results *results)
 size_t tl_results_failed_runs(const tl_results *results)
 {
     return results->failed_runs;
+}
+
+size_t tl_results_missing_runs(const tl_results *results)
+{
+    int64_t planned = tl_json_integer(results->experiment, "runs");
+    return planned > (int64_t)results->run_count ? (size_t)planned - results->run_count : 0;
 }
 
 json_t *tl_run_parse(const tl_run *run)

@@ -34,6 +34,7 @@ typedef enum tl_standing {
     TL_IDENTICAL,  /* The same schedule with every seed. */
     TL_NEGLIGIBLE, /* Under TL_NEGLIGIBLE_SHARE apart. */
     TL_UNCLEAR,
+    TL_UNPLACED,   /* Not clearly behind, but with a worse mean than one that is. */
     TL_UNREPEATED, /* Behind, but one run gives no interval. */
     TL_BEHIND,
     TL_OVERLOADED, /* Saturated, and the first never was. */
@@ -134,6 +135,9 @@ static inline bool tl_entry_is_saturated(const tl_entry *entry)
 {
     return entry->saturated > 0 && 2 * entry->saturated >= entry->runs->len - entry->failed;
 }
+
+/* How many of the experiment's runs the folder lacks. */
+size_t tl_results_missing_runs(const tl_results *results);
 
 /* The run's whole line, which the caller owns. */
 json_t *tl_run_parse(const tl_run *run);

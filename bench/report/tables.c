@@ -78,6 +78,9 @@ static void add_standing(tl_table *table, const tl_contest *contest, const tl_en
     case TL_UNCLEAR:
         append_remark(remarks, "no clear difference");
         break;
+    case TL_UNPLACED:
+        append_remark(remarks, "too noisy to place");
+        break;
     case TL_UNREPEATED:
         g_string_printf(remarks, "%s in one run", ratio);
         break;
@@ -184,7 +187,10 @@ static void add_best_and_last(tl_table *table, const tl_contest *contest)
     }
     g_autofree char *label = tl_name_shortened(last->label, LABEL_LIMIT);
     g_autofree char *ratio = tl_words_ratio_interval(tl_estimate_of(last->ratio.value));
-    tl_table_cell(table, "%s, %s%s", label, last->standing == TL_OVERLOADED ? "saturated" : ratio,
+    const char *remark = last->standing == TL_OVERLOADED ? "saturated"
+                         : last->standing == TL_UNPLACED ? "too noisy to place"
+                                                         : ratio;
+    tl_table_cell(table, "%s, %s%s", label, remark,
                   last->standing == TL_UNREPEATED ? " in one run" : "");
 }
 

@@ -1,5 +1,6 @@
 /* Prints a judgement. */
 #include "bench/report/judgement.h"
+#include "bench/report/names.h"
 #include "bench/report/table.h"
 
 #define ROW_LIMIT 40
@@ -32,6 +33,25 @@ tl_verdict tl_judgement_verdict(const tl_judgement *judgement)
         gravest = MAX(gravest, comparison_at(judgement, i)->verdict);
     }
     return gravest;
+}
+
+const char *tl_judgement_shortfall(const tl_judgement *judgement)
+{
+    if (count_of(judgement, TL_VERDICT_NOT_COMPARABLE) == judgement->comparisons->len) {
+        return "nothing could be compared";
+    }
+    if (judgement->is_new_unfinished && tl_judgement_verdict(judgement) != TL_VERDICT_HELD) {
+        return "the new results are unfinished; the command that began them resumes them";
+    }
+    return NULL;
+}
+
+void tl_judgement_add_caveat(tl_judgement *judgement, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(judgement->caveats, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
 }
 
 /* The gravest come first, so that they are never the ones left out. */
@@ -78,6 +98,9 @@ char *tl_judgement_text(const tl_judgement *judgement)
         count_of(judgement, TL_VERDICT_HELD), count_of(judgement, TL_VERDICT_FAILED),
         count_of(judgement, TL_VERDICT_INCONCLUSIVE),
         count_of(judgement, TL_VERDICT_NOT_COMPARABLE));
+    for (guint i = 0; i < judgement->caveats->len; i++) {
+        g_string_append_printf(text, "%s\n", (const char *)judgement->caveats->pdata[i]);
+    }
     return g_string_free(text, FALSE);
 }
 
@@ -101,7 +124,8 @@ json_t *tl_judgement_json(const tl_judgement *judgement)
         json_object_set_new(counts, verdict_names[verdict],
                             json_integer(count_of(judgement, (tl_verdict)verdict)));
     }
-    return json_pack("{s:s, s:o?, s:o, s:o}", "verdict",
+    return json_pack("{s:s, s:o?, s:o, s:o, s:o}", "verdict",
                      verdict_names[tl_judgement_verdict(judgement)], "tolerance",
-                     json_real(judgement->tolerance), "counts", counts, "comparisons", comparisons);
+                     json_real(judgement->tolerance), "counts", counts, "caveats",
+                     tl_names_json(judgement->caveats), "comparisons", comparisons);
 }

@@ -30,8 +30,15 @@ same_results 'moved here' again
 refuses 'another folder' reproduce 'moved here' --out './moved here/' --yes
 
 rm -r again/figures again/report.html again/results.csv
+sleep 1 # A date in a figure would now differ.
 works report again
 [[ -s again/report.html ]] || fail "the report was not remade"
+for figure in again/figures/*; do
+    # Past PDF 1.5, cairo compresses the date out of reach.
+    if [[ $(head -c 8 "$figure") != %PDF-1.[67] ]]; then
+        cmp "$figure" "moved here/${figure#again/}" || fail "$figure differs"
+    fi
+done
 same_results 'moved here' again
 
 rm again/results.csv
@@ -39,12 +46,38 @@ mkdir again/results.csv
 exits 1 report again
 says results.csv
 rmdir again/results.csv
+works report again
 
-works diff 'moved here' again
+refuses 'it is a file; give its folder, again' reproduce again/experiment.json
+refuses 'scripts/reproduce forks reruns it' reproduce "$SOURCE_ROOT/results/1-queues/forks/"
+
+# A check that compared nothing, or an interrupted rerun, does not pass.
+works compare fib:n=5 --queue fifo --repeats 1 --out other
+exits 2 diff again other
+says 'nothing could be compared'
+cp -r again half
+rm half/results.csv
+sed -i '$d' half/results.jsonl
+exits 2 diff again half --json
+holds '.counts.held > 0 and .verdict == "inconclusive"'
+says 'the new results are unfinished'
+
+# What the verdicts do not cover is said.
+works reproduce half --yes
+prints 'The old folder is unfinished: 1 of its 8 runs'
+cp -r again retouched
+sed -i '3s/$/0/' retouched/results.csv
+works reproduce retouched --yes
+prints 'The old results.csv disagrees with the results.jsonl that was judged, first on line 3.'
+[[ -z $(ls tmp) ]] || fail "temporary folders were left, though all held: $(ls tmp)"
+
+works diff 'moved here' again --json
+holds '.caveats == []'
 sed -i '1s/"makespan_ns":/&1/' again/results.jsonl
 exits 1 diff 'moved here' again --json
 holds '.verdict == "failed"'
 exits 1 reproduce again --yes
+compgen -G 'tmp/tasklab-reproduced-*/results.jsonl' >/dev/null || fail "the evidence was not kept"
 
 echo ' ' >>again/inputs/0/diamond.json
 refuses 'diamond.json has changed' reproduce again --yes

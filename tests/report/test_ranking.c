@@ -77,6 +77,29 @@ static void the_luckiest_of_many_equals_is_rarely_called_the_best(void **state)
     assert_in_range(false_alarms, 0, 6);
 }
 
+static void noise_lifts_no_strategy_over_a_better_mean(void **state)
+{
+    (void)state;
+    static const double steady[] = {1, 1.01, 0.99};
+    static const double wild[] = {0.3, 1, 1.7};
+    g_autoptr(folder) made = folder_new();
+    folder_add_repeats(made, (invented){.label = "steal", .throughput = 1000}, steady, 3);
+    folder_add_repeats(made, (invented){.label = "fifo", .throughput = 700}, steady, 3);
+    folder_add_repeats(made, (invented){.label = "ring", .throughput = 400}, wild, 3);
+    g_autofree char *text = folder_text(made);
+    assert_contains(text, "2 fifo");
+    assert_contains(text, "2 ring");
+    assert_contains(text, "steal had the highest throughput. Further down, under fifo it was 30% "
+                          "lower, at 700/s against 1.00 k/s. "
+                          "The runs of ring were too noisy to place, with a mean of 400/s.");
+    assert_contains(text, "More --repeats would tell.");
+
+    folder_add_repeats(made, (invented){.label = "slow", .throughput = 100}, steady, 3);
+    g_autofree char *longer = folder_text(made);
+    assert_contains(longer, "too noisy to place 4 slow");
+    assert_contains(longer, "steal had the highest throughput. At the other end, under slow");
+}
+
 static void one_run_claims_no_interval(void **state)
 {
     (void)state;
@@ -225,6 +248,7 @@ int test_ranking(void)
         cmocka_unit_test(a_small_gap_shows_through_paired_seeds),
         cmocka_unit_test(noise_and_trifles_are_no_difference),
         cmocka_unit_test(the_luckiest_of_many_equals_is_rarely_called_the_best),
+        cmocka_unit_test(noise_lifts_no_strategy_over_a_better_mean),
         cmocka_unit_test(one_run_claims_no_interval),
         cmocka_unit_test(a_choice_without_effect_is_no_difference),
         cmocka_unit_test(an_open_loop_is_ranked_by_latency_until_it_saturates),
