@@ -7,6 +7,8 @@ meson install -C "$BUILD_ROOT" --no-rebuild --quiet --destdir "$scratch/staged"
 for part in libtasklab.a tasklab.h tasklab.pc tasklab.1 library.md completions; do
     [[ -n $(find staged -name "$part" -not -path '*/kit/*') ]] || fail "$part was not installed"
 done
+"$SOURCE_ROOT/tests/docs/links.sh" "$(find "$scratch/staged" -path '*/doc/tasklab')" ||
+    fail "the installed manual has dead links"
 [[ -L $BUILD_ROOT/bench/kit ]] || fail "ninja -t clean could not remove the kit"
 program=$(find staged -type f -name tasklab -executable)
 mv staged 'another prefix'

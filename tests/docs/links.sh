@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
 # Every relative link in the manual leads to a file, and to a heading if it names one.
+#
+# usage: links.sh [FOLDER]    the source tree, or an installed manual
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 shopt -s globstar
+root=${1:-$SOURCE_ROOT}
 
 without_code() {
     awk '/^```/ { is_code = !is_code; next } !is_code' "$1"
@@ -13,7 +16,7 @@ anchors_of() {
 }
 
 links=0
-for page in "$SOURCE_ROOT"/{*.md,docs/**/*.md,results/*.md}; do
+for page in "$root"/{*.md,docs/**/*.md,results/*.md}; do
     while IFS='#' read -r path anchor; do
         links=$((links + 1))
         target=$(dirname "$page")/${path:-$(basename "$page")}
@@ -26,8 +29,8 @@ for page in "$SOURCE_ROOT"/{*.md,docs/**/*.md,results/*.md}; do
 done
 ((links > 0)) || fail "no link was found"
 
-for page in "$SOURCE_ROOT"/docs/*.md; do
-    grep -qF "(docs/$(basename "$page"))" "$SOURCE_ROOT/README.md" ||
+for page in "$root"/docs/*.md; do
+    grep -qF "(docs/$(basename "$page"))" "$root/README.md" ||
         echo "README.md has no link to $page" >>err
 done
 [[ ! -s err ]] || fail "links are broken"
