@@ -124,6 +124,8 @@ manifest_groups = {
     'allocators': allocators,
     'describe_flags': describe_flags,
     'warning_flags': ['-Wall', '-Werror=implicit-function-declaration'],
+    # The instrumentation turns each atomic operation into a call, which the command can look for.
+    'vet_flags': ['-w', '-gdwarf-4', '-fsanitize=thread'],
   },
   # No optimised object need name malloc yet, so the linker must not drop the library as unused.
   'allocators': {'jemalloc': ['-Wl,--no-as-needed', '-ljemalloc']},

@@ -110,16 +110,23 @@ static void append_flag(GString *line, const char *name, const char *value)
     g_string_append_printf(line, " --%s %s", name, word);
 }
 
-static json_t *replay_command(const tl_runner *runner, const char *settings, const json_t *reply)
+char *tl_check_command_line(const tl_combination *combination)
 {
-    g_autoptr(GString) line = g_string_new("tasklab check");
+    GString *line = g_string_new("tasklab check");
     for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
-        const tl_module *module = runner->combination.modules[slot];
+        const tl_module *module = combination->modules[slot];
         if (module->is_custom || strcmp(module->name, tl_default_choice(slot, NULL)) != 0) {
             append_flag(line, tl_slot_names[slot],
                         module->is_custom ? module->source : module->name);
         }
     }
+    return g_string_free(line, FALSE);
+}
+
+static json_t *replay_command(const tl_runner *runner, const char *settings, const json_t *reply)
+{
+    g_autofree char *start = tl_check_command_line(&runner->combination);
+    g_autoptr(GString) line = g_string_new(start);
     if (settings[0] != '\0') {
         append_flag(line, "set", settings);
     }
@@ -219,7 +226,8 @@ static bool check(tl_invocation *invocation, GError **error)
         fill_request(request, invocation, error) ? search(invocation, request, error) : NULL;
     if (reply != NULL) {
         report(invocation, reply);
-    } else if (invocation->json && g_error_matches(*error, TL_FAILURE, TL_FAILURE_COMPILE)) {
+    } else if (invocation->json && (g_error_matches(*error, TL_FAILURE, TL_FAILURE_COMPILE) ||
+                                    g_error_matches(*error, TL_FAILURE, TL_FAILURE_STRATEGY))) {
         json_auto_t *refusal = without_search("compile-error", (*error)->message);
         tl_print_json(refusal);
     }

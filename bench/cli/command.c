@@ -228,9 +228,14 @@ static bool check_operands(const tl_command *command, const tl_invocation *invoc
                          command->operands);
     }
     if (invocation->operand_count > command->most_operands) {
-        return tl_refuse(error, "unexpected argument \"%s\"; usage: tasklab %s %s",
-                         invocation->operands[command->most_operands], command->name,
-                         command->operands);
+        const char *extra = invocation->operands[command->most_operands];
+        if ((command->keys & TL_KEYS_STRATEGIES) && g_str_has_suffix(extra, ".c")) {
+            g_autofree char *word = tl_shell_word(extra);
+            return tl_refuse(error, "a strategy comes after its slot's flag, as in --queue %s",
+                             word);
+        }
+        return tl_refuse(error, "unexpected argument \"%s\"; usage: tasklab %s %s", extra,
+                         command->name, command->operands);
     }
     return invocation->out == NULL || invocation->out[0] != '\0' ||
            tl_refuse(error, "--out: a value is missing");

@@ -6,6 +6,7 @@
 #ifndef TASKLAB_BENCH_CLI_COMMAND_H
 #define TASKLAB_BENCH_CLI_COMMAND_H
 
+#include "bench/experiment/catalogue.h"
 #include "bench/experiment/experiment.h"
 #include "bench/experiment/failure.h"
 
@@ -77,6 +78,9 @@ bool tl_take_cores(const tl_invocation *invocation, unsigned *cores, GError **er
 
 /* Quoted for a shell if it needs that. The caller frees it. */
 char *tl_shell_word(const char *text);
+
+/* The command that searches these strategies for faults. The caller frees it. */
+char *tl_check_command_line(const tl_combination *combination);
 
 /* Writes an object to standard output, on one line. */
 void tl_print_json(const json_t *object);

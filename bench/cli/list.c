@@ -1,5 +1,4 @@
 /* tasklab list: all that can be chosen. Each part describes itself; nothing is listed by hand. */
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "bench/cli/command.h"
@@ -148,11 +147,7 @@ static char *value_text(const json_t *parameter, const char *key)
     if (!json_is_integer(value)) {
         return g_strdup(json_is_string(value) ? json_string_value(value) : "");
     }
-    int64_t number = json_integer_value(value);
-    if (g_str_has_suffix(tl_json_text(parameter, "name"), "_ns") && number > 0) {
-        return g_strdup(tl_time_format((double)number).text);
-    }
-    return g_strdup_printf("%" PRId64, number);
+    return tl_setting_value_text(tl_json_text(parameter, "name"), json_integer_value(value));
 }
 
 static void print_parameter(const json_t *parameter)

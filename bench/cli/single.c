@@ -31,6 +31,18 @@ static bool refuse_lists(json_t *object, GError **error)
     return true;
 }
 
+static bool report_failure(const tl_combination *combination, const char *reason, GError **error)
+{
+    for (enum tl_slot slot = 0; slot < TL_SLOT_COUNT; slot++) {
+        if (combination->modules[slot]->is_custom) {
+            g_autofree char *check = tl_check_command_line(combination);
+            return tl_give_up(error, "the run failed: %s; to look for the cause: %s", reason,
+                              check);
+        }
+    }
+    return tl_give_up(error, "the run failed: %s", reason);
+}
+
 static bool show_outcome(const tl_invocation *invocation, const tl_plan *plan, tl_job *job,
                          GError **error)
 {
@@ -45,7 +57,8 @@ static bool show_outcome(const tl_invocation *invocation, const tl_plan *plan, t
         }
         bool is_bad_input = job->end == TL_JOB_EXITED && job->code == TL_RUNNER_BAD_INPUT;
         return is_bad_input ? tl_refuse(error, "%s", reason)
-                            : tl_give_up(error, "the run failed: %s", reason);
+                            : report_failure(&tl_plan_configuration(plan, 0)->runner.combination,
+                                             reason, error);
     }
     fputs(job->errors->str, stderr);
     if (tl_run_was_crowded(tl_plan_configuration(plan, 0), result)) {

@@ -89,6 +89,11 @@ static bool load_built_in(tl_module *module, const char *name, size_t *length, G
     const char *slot = tl_slot_names[module->slot];
     const char *const *known = tl_slot_strategies(module->slot);
     if (!g_strv_contains(known, name)) {
+        g_autofree char *file = g_strconcat(name, ".c", NULL);
+        if (g_file_test(file, G_FILE_TEST_IS_REGULAR)) {
+            return tl_refuse(error, "unknown %s \"%s\"; for the file here, write %s", slot, name,
+                             file);
+        }
         return tl_refuse_unknown(error, slot, name, plurals[module->slot], known);
     }
     g_autofree char *stem = tl_kit_path("strategies", slot, name, NULL);

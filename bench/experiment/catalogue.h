@@ -34,7 +34,7 @@ const char *const *tl_slot_strategies(enum tl_slot slot);
 bool tl_choice_is_file(const char *choice);
 
 /* The module for a built-in name or a path. A file is compiled and vetted first, and its errors are
- * TL_FAILURE_COMPILE. Modules last until tl_catalogue_close(). */
+ * TL_FAILURE_COMPILE or TL_FAILURE_STRATEGY. Modules last until tl_catalogue_close(). */
 const tl_module *tl_module_get(enum tl_slot slot, const char *choice, GError **error);
 void tl_catalogue_close(void);
 

@@ -6,6 +6,7 @@
 
 #include "bench/experiment/failure.h"
 #include "sim/input/quantity.h"
+#include "sim/workload/units.h"
 
 const tl_preset tl_presets[] = {
     {
@@ -81,6 +82,14 @@ bool tl_setting_split(const char *setting, enum tl_slot *slot, const char **para
     return tl_slot_find(name, slot, error);
 }
 
+char *tl_setting_value_text(const char *name, int64_t value)
+{
+    if (g_str_has_suffix(name, "_ns") && value > 0) {
+        return g_strdup(tl_time_format((double)value).text);
+    }
+    return g_strdup_printf("%" PRId64, value);
+}
+
 bool tl_setting_parse(const tl_module *module, const tl_parameter *parameter, const char *text,
                       int64_t *value, GError **error)
 {
@@ -94,9 +103,10 @@ bool tl_setting_parse(const tl_module *module, const tl_parameter *parameter, co
                          tl_parse_problem(status));
     }
     if (*value < parameter->minimum || *value > parameter->maximum) {
-        return tl_refuse(error, "%s.%s: %s takes %" PRId64 " to %" PRId64 ", and not %s", slot,
-                         parameter->name, module->name, parameter->minimum, parameter->maximum,
-                         text);
+        g_autofree char *minimum = tl_setting_value_text(parameter->name, parameter->minimum);
+        g_autofree char *maximum = tl_setting_value_text(parameter->name, parameter->maximum);
+        return tl_refuse(error, "%s.%s: %s takes %s to %s, and not %s", slot, parameter->name,
+                         module->name, minimum, maximum, text);
     }
     return true;
 }

@@ -43,4 +43,7 @@ char *tl_settings_text(json_t *settings);
  * and gives the text for tl_options.settings, which the caller frees. Lists are refused. */
 bool tl_choose_runner(json_t *definition, tl_runner *runner, char **settings, GError **error);
 
+/* A value of the parameter of that name, with a unit if it is a time. The caller frees it. */
+char *tl_setting_value_text(const char *name, int64_t value);
+
 #endif

@@ -1,4 +1,4 @@
-/* Takes in a user's strategy: finds its headers, compiles it, vets its calls, and describes it. */
+/* Takes in a user's strategy: finds its headers, compiles it, has it vetted, and describes it. */
 #include "bench/experiment/custom.h"
 
 #include <string.h>
@@ -6,26 +6,7 @@
 #include "bench/experiment/cache.h"
 #include "bench/experiment/failure.h"
 #include "bench/experiment/kit.h"
-
-/* Calls that the simulator cannot see: they would hang it, or make a run unrepeatable. */
-static const struct {
-    const char *pattern;
-    const char *equivalent;
-} bypasses[] = {
-    {"(pthread_(mutex|spin)|mtx)_(unlock)", "tl_mutex_unlock"},
-    {"(pthread_(mutex|spin)|mtx)_.*", "tl_mutex and tl_mutex_lock"},
-    {"pthread_rwlock.*", "tl_rwlock"},
-    {"(pthread_cond|pthread_barrier|cnd|sem)_.*|syscall",
-     "tl_host_futex_wait and tl_host_futex_wake"},
-    {"pthread_(self|key_.*|[gs]etspecific)|thrd_current|tss_.*|gettid|sched_getcpu",
-     "the seat's index, or tl_host_thread_number"},
-    {"(sched|thrd|pthread)_yield", "tl_host_poll"},
-    {"(clock_nano|nano|u|thrd_)?sleep", "tl_host_sleep_until"},
-    {"(pthread|thrd)_.*", "tl_host_thread_start and tl_host_thread_join"},
-    {"clock|clock_gettime|gettimeofday|times?|timespec_get", "tl_host_now_ns"},
-    {"s?rand(om)?(_r)?|[delnmjs]rand48(_r)?|arc4random.*|getrandom|getentropy",
-     "tl_random_below(&seat->random, limit)"},
-};
+#include "bench/experiment/vet.h"
 
 static bool add_to_hash(GChecksum *hash, const char *path, GError **error)
 {
@@ -76,59 +57,27 @@ static bool take_fingerprint(tl_module *module, GError **error)
     return taken;
 }
 
-static bool vet_call(const tl_module *module, const char *symbol, GError **error)
-{
-    for (size_t index = 0; index < G_N_ELEMENTS(bypasses); index++) {
-        g_autofree char *whole = g_strdup_printf("^_*(%s)(64)?$", bypasses[index].pattern);
-        if (g_regex_match_simple(whole, symbol, 0, 0)) {
-            return tl_refuse(error,
-                             "%s calls %s, which the simulator cannot see; use %s from "
-                             "<tasklab/host.h>",
-                             module->source, symbol, bypasses[index].equivalent);
-        }
-    }
-    return true;
-}
-
-static bool vet(const tl_module *module, const char *object, const char *descriptor, GError **error)
-{
-    g_autoptr(tl_job) job = tl_job_new("nm", "--portability", "--extern-only", object, NULL);
-    if (!tl_job_run(job, error)) {
-        return false;
-    }
-    if (!tl_job_succeeded(job)) {
-        g_autofree char *reason = tl_job_explain(job);
-        return tl_give_up(error, "cannot list the symbols of %s: %s", module->source, reason);
-    }
-    bool is_declared = false;
-    g_auto(GStrv) lines = g_strsplit(job->output->str, "\n", -1);
-    for (char **line = lines; *line != NULL; line++) {
-        g_auto(GStrv) words = g_strsplit(*line, " ", 3);
-        if (g_strv_length(words) < 2) {
-            continue;
-        }
-        if (strcmp(words[1], "U") != 0) {
-            is_declared = is_declared || strcmp(words[0], descriptor) == 0;
-        } else if (!vet_call(module, words[0], error)) {
-            return false;
-        }
-    }
-    return is_declared || tl_refuse(error, "%s is not a strategy for the slot %s: it lacks %s",
-                                    module->source, tl_slot_names[module->slot], descriptor);
-}
-
-/* Unoptimised, so that the object calls just what the source does. */
-static bool compile(const tl_module *module, const char *object, GError **error)
+/* Unoptimised, so that the object does just what the source does. `flags` is a key of the kit. */
+static bool compile(const tl_module *module, const char *flags, const char *object, GError **error)
 {
     g_autofree char *action = g_strconcat("compile ", module->source, NULL);
     g_autoptr(tl_cache_batch) batch = tl_cache_batch_new();
     tl_job *job = tl_cache_batch_add(batch, object, action);
     if (job != NULL) {
         tl_job_add_all(job, tl_kit_list("build", "describe_flags"));
-        tl_job_add_all(job, tl_kit_list("build", "warning_flags"));
+        tl_job_add_all(job, tl_kit_list("build", flags));
         tl_job_add_all(job, (const char *[]){"-c", "-x", "c", module->source, NULL});
     }
     return tl_cache_batch_make(batch, 1, error);
+}
+
+static bool vet(const tl_module *module, GError **error)
+{
+    /* The object holds the source's path, which a refusal shows. */
+    g_autofree char *path = g_canonicalize_filename(module->source, NULL);
+    g_autofree char *recipe = g_strjoin("\n", module->fingerprint, path, NULL);
+    g_autofree char *object = tl_cache_path("vetted.o", recipe);
+    return compile(module, "vet_flags", object, error) && tl_vet(module, object, error);
 }
 
 /* The describer exists only for a source that has passed, so a known one is not vetted again. */
@@ -142,11 +91,11 @@ static bool link_describer(const tl_module *module, const char *describer, GErro
     }
     g_autofree char *descriptor = g_strdup_printf("tl_%s_strategy", tl_slot_names[module->slot]);
     g_autofree char *alias = g_strconcat("-Wl,--defsym=tl_described_strategy=", descriptor, NULL);
-    g_autofree char *object = tl_cache_path("vetted.o", module->fingerprint);
+    g_autofree char *object = tl_cache_path("described.o", module->fingerprint);
     g_autofree char *program = tl_kit_path("describe.c", NULL);
     tl_job_add_all(job, tl_kit_list("build", "describe_flags"));
     tl_job_add_all(job, (const char *[]){"-Wl,--gc-sections", alias, program, object, NULL});
-    return compile(module, object, error) && vet(module, object, descriptor, error) &&
+    return compile(module, "warning_flags", object, error) && vet(module, error) &&
            tl_cache_batch_make(batch, 1, error);
 }
 

@@ -56,11 +56,24 @@ GArray *tl_experiment_files(const tl_experiment *experiment)
     return files;
 }
 
+/* Scenarios are YAML too, and easily taken for experiments. */
+static bool is_scenario(const json_t *root)
+{
+    return json_object_get(root, "workloads") == NULL &&
+           (json_object_get(root, "classes") != NULL || json_object_get(root, "tasks") != NULL);
+}
+
 tl_experiment *tl_experiment_load(const char *path, json_t *overrides, const char *command,
                                   GError **error)
 {
     g_autoptr(tl_document) document = tl_document_load(path, error);
     if (document == NULL) {
+        return NULL;
+    }
+    if (is_scenario(document->root)) {
+        tl_refuse(error,
+                  "%s is a workload, and no experiment; tasklab sim and tasklab compare take it",
+                  path);
         return NULL;
     }
     tl_document_version(document, TL_EXPERIMENT_VERSION);

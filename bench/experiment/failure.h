@@ -13,9 +13,10 @@ enum tl_exit {
 };
 
 enum tl_failure {
-    TL_FAILURE_INPUT,   /* The user can mend it in the command line or a file. */
-    TL_FAILURE_COMPILE, /* The message ends with the compiler's own lines. */
-    TL_FAILURE_SYSTEM,  /* A full disk, a missing tool, a failed run. */
+    TL_FAILURE_INPUT,    /* The user can mend it in the command line or a file. */
+    TL_FAILURE_COMPILE,  /* The message ends with the compiler's own lines. */
+    TL_FAILURE_STRATEGY, /* A user's strategy compiles, but will not do. */
+    TL_FAILURE_SYSTEM,   /* A full disk, a missing tool, a failed run. */
 };
 
 #define TL_FAILURE (tl_failure_quark())

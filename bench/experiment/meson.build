@@ -47,6 +47,7 @@ experiment_lib = static_library(
     'spreadsheet.c',
     'subject.c',
     'sweep.c',
+    'vet.c',
   ),
   c_args: strict_args + ['-DTL_INSTALLED_KIT="@0@"'.format(installed_kit)],
   dependencies: workload_dep,

@@ -103,85 +103,25 @@ __attribute__((alias("tl_check_memset")));
 
 /* ---- C11's own atomics ---- */
 
-/* A tl_tally is only ever loaded and stored, relaxed. It orders nothing, and as a step it would
- * only dilute the search. Whatever else a strategy does with <stdatomic.h> joins the model. */
-static bool is_tally(const void *object, size_t size, memory_order order)
-{
-    return size == sizeof(tl_tally) && order == TL_RELAXED && !tl_races_has_atomics(object);
-}
-
-#define UPDATE_HOOK(bits, name, update)                                                            \
-    HOOK(uint##bits##_t, atomic##bits##_##name, void *object, uint##bits##_t operand,              \
-         memory_order order)                                                                       \
-    {                                                                                              \
-        return (uint##bits##_t)tl_model_update(object, (bits) / 8, update, operand, order, NULL,   \
-                                               TL_CALLER());                                       \
-    }
-
-#define SWAP_HOOK(bits, name)                                                                      \
-    HOOK(int, atomic##bits##_##name, void *object, void *expected, uint##bits##_t desired,         \
-         memory_order order, memory_order failure_order)                                           \
-    {                                                                                              \
-        const memory_order orders[] = {order, failure_order};                                      \
-        return tl_model_swap(object, (bits) / 8, expected, desired, orders, NULL, TL_CALLER());    \
-    }
-
-/* The host has no such update, so it is a loop of swaps, as on many processors. */
-#define LOOP_HOOK(bits, name, result)                                                              \
-    HOOK(uint##bits##_t, atomic##bits##_##name, void *object, uint##bits##_t operand,              \
-         memory_order order)                                                                       \
-    {                                                                                              \
-        const memory_order orders[] = {order, TL_RELAXED};                                         \
-        uint##bits##_t old = 0;                                                                    \
-        while (!tl_model_swap(object, sizeof old, &old, (uint##bits##_t)(result), orders, NULL,    \
-                              TL_CALLER())) {                                                      \
-        }                                                                                          \
-        return old;                                                                                \
-    }
-
-#define ATOMIC_HOOKS(bits)                                                                         \
+/* A user's strategy that has any is refused, so these are only those of tasklab's own headers: the
+ * relaxed loads and stores of a tl_tally, and the load of a pointer for a prefetch. A tally orders
+ * nothing, and as a step it would only dilute the search. */
+#define LOAD_HOOK(bits)                                                                            \
     HOOK(uint##bits##_t, atomic##bits##_load, const uint##bits##_t *object, memory_order order)    \
     {                                                                                              \
-        if (is_tally(object, sizeof *object, order)) {                                             \
+        if (order == TL_RELAXED) {                                                                 \
             return *object;                                                                        \
         }                                                                                          \
         return (uint##bits##_t)tl_model_load(object, sizeof *object, order, NULL, TL_CALLER());    \
-    }                                                                                              \
-    HOOK(void, atomic##bits##_store, uint##bits##_t *object, uint##bits##_t value,                 \
-         memory_order order)                                                                       \
-    {                                                                                              \
-        if (is_tally(object, sizeof *object, order)) {                                             \
-            *object = value;                                                                       \
-        } else {                                                                                   \
-            tl_model_store(object, sizeof *object, value, order, NULL, TL_CALLER());               \
-        }                                                                                          \
-    }                                                                                              \
-    HOOK(uint##bits##_t, atomic##bits##_compare_exchange_val, void *object,                        \
-         uint##bits##_t expected, uint##bits##_t desired, memory_order order,                      \
-         memory_order failure_order)                                                               \
-    {                                                                                              \
-        const memory_order orders[] = {order, failure_order};                                      \
-        tl_model_swap(object, sizeof expected, &expected, desired, orders, NULL, TL_CALLER());     \
-        return expected;                                                                           \
-    }                                                                                              \
-    SWAP_HOOK(bits, compare_exchange_strong)                                                       \
-    SWAP_HOOK(bits, compare_exchange_weak)                                                         \
-    UPDATE_HOOK(bits, exchange, TL_SIM_EXCHANGE)                                                   \
-    UPDATE_HOOK(bits, fetch_add, TL_SIM_ADD)                                                       \
-    UPDATE_HOOK(bits, fetch_sub, TL_SIM_SUB)                                                       \
-    UPDATE_HOOK(bits, fetch_or, TL_SIM_OR)                                                         \
-    UPDATE_HOOK(bits, fetch_and, TL_SIM_AND)                                                       \
-    LOOP_HOOK(bits, fetch_xor, old ^ operand)                                                      \
-    LOOP_HOOK(bits, fetch_nand, ~(old & operand))
+    }
 
-ATOMIC_HOOKS(8)
-ATOMIC_HOOKS(16)
-ATOMIC_HOOKS(32)
-ATOMIC_HOOKS(64)
+LOAD_HOOK(32)
+LOAD_HOOK(64)
 
-HOOK(void, atomic_thread_fence, memory_order order)
+HOOK(void, atomic64_store, uint64_t *object, uint64_t value, memory_order order)
 {
-    tl_model_fence(order, TL_CALLER());
+    (void)order;
+    *object = value;
 }
 
 HOOK(void, atomic_signal_fence, memory_order order)

@@ -234,12 +234,6 @@ uint16_t *tl_races_atomic(const void *object, size_t size, unsigned bits, tl_pla
     return &check_cell((uintptr_t)object, size, bits, place)->first_atomic;
 }
 
-bool tl_races_has_atomics(const void *object)
-{
-    uint32_t index = shadow.table[find_slot((uintptr_t)object / CELL_BYTES * CELL_BYTES)];
-    return index != 0 && shadow.cells[index].first_atomic != 0;
-}
-
 void tl_races_release(const tl_block *block)
 {
     for (uint32_t index = block->first_cell; index != 0;

@@ -26,12 +26,32 @@ void tl_input_note_unit(const tl_input *input, tl_workload *workload)
                      input->unit_is_given ? "" : "; --unit changes that");
 }
 
+/* The first file here, by name, that is called `stem` but for its suffix; or NULL. */
+static char *find_with_suffix(const char *stem)
+{
+    g_autofree char *start = g_strconcat(stem, ".", NULL);
+    g_autoptr(GDir) folder = g_dir_open(".", 0, NULL);
+    char *first = NULL;
+    for (const char *name = NULL; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+        if (g_str_has_prefix(name, start) && (first == NULL || strcmp(name, first) < 0)) {
+            g_free(first);
+            first = g_strdup(name);
+        }
+    }
+    return first;
+}
+
 static bool fail_to_find(const char *argument, int code, GError **error)
 {
     /* Without a dot or a slash before any parameters, it was probably meant as a generator. */
     char mark = argument[strcspn(argument, ":./")];
     if (code != ENOENT || mark == '.' || mark == '/') {
         return tl_workload_fail(error, "%s", g_strerror(code));
+    }
+    g_autofree char *file = argument[0] != '\0' ? find_with_suffix(argument) : NULL;
+    if (file != NULL) {
+        return tl_workload_fail(error, "no such file or generator; for the file here, write %s",
+                                file);
     }
     g_autoptr(GString) names = g_string_new(tl_generators[0]->name);
     for (size_t index = 1; tl_generators[index] != NULL; index++) {

@@ -27,6 +27,14 @@ digest=$(jq .digest out)
 works sim fib:n=12 --queue thief.c --json
 holds ".digest == $digest"
 
+# What tasklab's own headers keep from the simulator is not held against a copy.
+for slot in $("$TASKLAB" list --json | jq -r '.strategies | keys[]'); do
+    for name in $(strategies_of "$slot"); do
+        works new "$slot" "copy-$slot-$name" --from "$name"
+        refuses 'unknown setting' check "--$slot" "copy-$slot-$name.c" --set "$slot.absent=1"
+    done
+done
+
 write_queue typo.c 'return undeclared_name;'
 exits 2 sim fib --queue typo.c
 says 'cannot compile typo.c'
@@ -38,6 +46,35 @@ write_queue clock.c 'struct timespec now; clock_gettime(CLOCK_MONOTONIC, &now);'
 refuses tl_host_now_ns run fib --queue clock.c
 write_queue dice.c 'seat->index += (unsigned)rand();'
 refuses tl_random_below compare fib --queue fifo,dice.c
+
+# C11's own atomics would cost nothing in the simulator, however they are written.
+while IFS='|' read -r statement equivalent; do
+    write_queue atomic.c "$statement;"
+    refuses "cannot see; use $equivalent" sim fib:n=3 --queue atomic.c
+    says 'atomic.c:12 has '
+done <<'ATOMICS'
+static _Atomic int shared; seat->index += atomic_load(&shared)|tl_load
+static _Atomic int shared; shared = 1; (void)&shared|tl_store
+static _Atomic long shared; shared++|tl_fetch_add
+static int plain; __atomic_exchange_n(&plain, 1, __ATOMIC_RELAXED)|tl_exchange
+static int plain; __sync_bool_compare_and_swap(&plain, 0, 1)|tl_compare_exchange
+static atomic_flag flag; atomic_flag_test_and_set(&flag)|tl_exchange
+atomic_thread_fence(memory_order_seq_cst)|accesses that are TL_SEQ_CST
+ATOMICS
+write_queue local.c 'static _Thread_local unsigned pops; seat->index += pops++ / ~0U;'
+refuses 'local.c:12 uses a thread-local variable' sim fib:n=3 --queue local.c
+
+sed 's/^void tl_queue_rekey/void rekey/' my-queue.c >partial.c
+refuses 'partial.c lacks tl_queue_rekey, which <tasklab/slot/queue.h> asks for' sim fib --queue partial.c
+exits 2 check --queue partial.c --json
+holds '.verdict == "compile-error"'
+
+# Near misses.
+refuses 'for the file here, write thief.c' sim fib --queue thief
+refuses 'as in --queue thief.c' check thief.c
+cp "$SOURCE_ROOT/docs/lessons/graham.yaml" .
+refuses 'for the file here, write graham.yaml' sim graham
+refuses 'graham.yaml is a workload, and no experiment' sweep graham.yaml --out swept
 
 # Its own printing spoils no result, and a change to its header is seen.
 write_queue chatty.c 'printf("{popping ");'
@@ -56,6 +93,8 @@ if (($(nproc) > 1)); then
 fi
 
 write_queue crash.c 'abort();'
+exits 1 sim fib:n=3 --queue crash.c
+says 'to look for the cause: tasklab check --queue crash.c'
 write_queue hang.c 'for (volatile int forever = 1; forever;) {}'
 write_queue hog.c 'for (int i = 0; i < 1000; i++) { void *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); } for (volatile int forever = 1; forever;) {}'
 exits 1 sim fib:n=3 --queue hog.c --memory 200M

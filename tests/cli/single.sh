@@ -68,7 +68,7 @@ export XDG_CACHE_HOME=$shared_cache
 
 works sim fib:n=5 --set "$setting=3us" --json
 holds ".strategies.priority.parameters.step_ns == 3000"
-refuses 'aging takes 1 to' sim fib:n=5 --set "$setting=-1"
+refuses 'aging takes 1 ns to 2 s, and not -1' sim fib:n=5 --set "$setting=-1"
 works sim diamond.json --queue fifo --priority critical-path
 says 'the choice of priority has no effect where the queue fifo ignores priorities'
 works sim diamond.json --queue heap --priority critical-path
