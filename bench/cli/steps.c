@@ -36,7 +36,12 @@ static void read_frames(GHashTable *located, const char *output)
             frames =
                 g_hash_table_lookup(located, GSIZE_TO_POINTER(g_ascii_strtoull(*line, NULL, 16)));
         } else {
-            add_frame(frames, line[0], line[1]);
+            /* Of a mutex's step, the line that locks or unlocks says more than the mutex's own. */
+            bool has_caller =
+                line[2] != NULL && line[2][0] != '\0' && !g_str_has_prefix(line[2], "0x");
+            if (!has_caller || strstr(line[1], "tasklab/host/lock.h:") == NULL) {
+                add_frame(frames, line[0], line[1]);
+            }
             line++;
         }
     }

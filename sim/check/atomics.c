@@ -276,23 +276,6 @@ bool tl_model_swap(void *object, size_t size, void *expected, uint64_t desired,
     return true;
 }
 
-void tl_model_fence(memory_order order, tl_place place)
-{
-    tl_schedule(NULL);
-    tl_host_thread *self = tl_check.current;
-    tl_take_step(TL_STEP_FENCE, NULL, place)->order = (uint8_t)order;
-    if (acquires(order)) {
-        tl_clock_join(&self->clock, &self->unacquired);
-    }
-    if (order == TL_SEQ_CST) {
-        model.last_fence = self->clock.lanes[self->number];
-        self->clock.lanes[TL_FENCE_LANE] = model.last_fence;
-    }
-    if (releases(order)) {
-        self->fenced = self->clock;
-    }
-}
-
 bool tl_host_prepare_heavy_fence(void)
 {
     return true;
@@ -302,7 +285,13 @@ bool tl_host_prepare_heavy_fence(void)
  * only they would prevent is still reported, as ThreadSanitizer would report it. */
 bool tl_host_heavy_fence(void)
 {
-    tl_model_fence(TL_SEQ_CST, TL_CALLER());
+    tl_schedule(NULL);
+    tl_host_thread *self = tl_check.current;
+    tl_take_step(TL_STEP_FENCE, NULL, TL_CALLER())->order = TL_SEQ_CST;
+    tl_clock_join(&self->clock, &self->unacquired);
+    model.last_fence = self->clock.lanes[self->number];
+    self->clock.lanes[TL_FENCE_LANE] = model.last_fence;
+    self->fenced = self->clock;
     for (unsigned number = 0; number < tl_check.finding.thread_count; number++) {
         tl_check.threads[number].clock.lanes[TL_FENCE_LANE] = model.last_fence;
     }

@@ -30,6 +30,7 @@ typedef enum tl_operation {
 /* Steps are numbered from 1, and 0 names none. */
 typedef struct tl_check_step {
     const void *object; /* Of a note, its text. */
+    const char *site;   /* The TL_SIM_SITE of a host's atomic operation, or else NULL. */
     uint64_t found;
     uint64_t value; /* What was written; or the task, the thread or the number of threads meant. */
     tl_place place;
@@ -38,7 +39,6 @@ typedef struct tl_check_step {
     uint8_t thread;
     uint8_t operation;
     uint8_t order;
-    bool is_in_strategy;
 } tl_check_step;
 
 typedef enum tl_fault_kind {

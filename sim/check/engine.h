@@ -45,6 +45,7 @@ struct tl_host_thread {
     void *argument;
     void *local;
     const void *awaited; /* A futex word, or a thread. */
+    const char *site;    /* Of its next step. */
     int64_t deadline_ns;
     int64_t cpu_ns;
     int32_t priority;
@@ -53,7 +54,6 @@ struct tl_host_thread {
     bool is_looking;   /* It is inside a poll's condition, */
     bool may_see_more; /* and another look could go differently. */
     bool was_joined;
-    bool is_in_strategy; /* At its next step. */
 };
 
 /* How this run draws its choices. Each "one in" may be 0 for never. */
@@ -160,7 +160,6 @@ uint64_t tl_model_update(void *object, size_t size, enum tl_sim_update update, u
                          memory_order order, const char *site, tl_place place);
 bool tl_model_swap(void *object, size_t size, void *expected, uint64_t desired,
                    const memory_order orders[2], const char *site, tl_place place);
-void tl_model_fence(memory_order order, tl_place place);
 
 /* Drops from a list the atomics that a plain write has begun afresh. */
 void tl_atomics_forget(uint16_t *link, const void *start, size_t bytes);
@@ -179,9 +178,6 @@ void tl_races_reset(void);
 
 /* Checks an atomic access, and returns where the list of the atomics in those 8 bytes begins. */
 uint16_t *tl_races_atomic(const void *object, size_t size, unsigned bits, tl_place place);
-
-/* Whether the model has seen an atomic operation on those 8 bytes. */
-bool tl_races_has_atomics(const void *object);
 
 /* ---- heap.c ---- */
 

@@ -244,7 +244,7 @@ void tl_schedule(const char *site)
 {
     tl_check.now_ns += STEP_NS;
     tl_check.current->cpu_ns += STEP_NS;
-    tl_check.current->is_in_strategy = site != NULL && site[0] == '*';
+    tl_check.current->site = site;
     if (tl_check.now_ns >= tl_check.soonest_deadline_ns) {
         expire_deadlines();
     }
@@ -298,7 +298,7 @@ tl_check_step *tl_take_step(tl_operation operation, const void *object, tl_place
     tl_check_step *step = &tl_check.finding.steps[tl_check.finding.step_count++];
     *step = (tl_check_step){
         .object = object, .place = place, .thread = self->number, .operation = (uint8_t)operation};
-    step->is_in_strategy = self->is_in_strategy;
-    self->is_in_strategy = false;
+    step->site = self->site;
+    self->site = NULL;
     return step;
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The search copes with a user's strategy that keeps static state, or uses <stdatomic.h> directly.
+# The search copes with a user's strategy that keeps static state, and its reports show the lines
+# that matter.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 
@@ -11,10 +12,17 @@ exits 1 check --queue once.c --json
 holds '.verdict == "crash" and (.steps | length) > 0'
 says 'the replay differs'
 
-# Updates that the host does not offer give the right values.
-write_queue updates.c 'atomic_uint flags = 6;
-    uint8_t mask = 6;
-    __asm__ volatile("" : : "r"(&flags), "r"(&mask) : "memory");
-    if (atomic_fetch_xor(&flags, 3) != 6 || flags != 5) { abort(); }
-    if (__atomic_fetch_nand(&mask, 3, __ATOMIC_SEQ_CST) != 6 || mask != 253) { abort(); }'
-works check --queue updates.c --interleavings 300
+# The lesson's mistake is a load that comes before the lock, in each of two workers.
+stack=$SOURCE_ROOT/docs/lessons/stack.c
+line=$(grep -n 'tl_task \*task = tl_load' "$stack" | cut -d : -f 1)
+exits 1 check --queue "$stack" --scenario spawn --json
+holds "[.steps[] | select(.file == \"stack.c\" and .line == $line) | .thread] | unique | length >= 2"
+
+# A mutex that stays locked is shown with its holder, the line that took it, and a line that waits.
+sed '/^tl_task \*tl_queue_pop/,/^}/{/tl_mutex_unlock/d}' "$stack" >forgetful.c
+exits 1 check --queue forgetful.c --scenario spawn --json
+holds 'any(.steps[]; .file == "forgetful.c" and (.operation | test("^finds #[0-9]+ locked")))'
+read -r holder since < <(sed -n 's/.*HELD by thread \([0-9]*\) since step \([0-9]*\).*/\1 \2/p' out) ||
+    fail "no holder is named"
+holds "[.steps[] | select(.thread == $holder and .step <= $since and .file == \"forgetful.c\")]
+    | last.line == $((line + 2))"
