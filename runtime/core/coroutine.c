@@ -69,27 +69,36 @@ void tl__coroutine_notify(tl_future *future, tl_future *input, tl__agenda *agend
     tl__agenda_schedule(agenda, input->runtime, future);
 }
 
-/* A canceller may still be at work on the runtime that a coroutine is visiting, when the coroutine
- * has woken by itself and could leave. So the coroutine takes a hold there, and the second of the
- * two to come here releases it. Each acquires what the other did to that runtime. */
-static void meet_abroad(tl__coroutine *self, tl_runtime *abroad)
+/* A coroutine that is away may wake by itself and leave, and the runtime that it visited may then
+ * be destroyed. So a canceller takes its future and a hold on that runtime in one step, which the
+ * coroutine waits out. */
+static tl_future *take_awaited(tl__coroutine *self)
 {
-    if (tl_exchange(&self->has_met, true, TL_ACQ_REL)) {
-        tl__release_hold(abroad);
+    tl_mutex_lock(&self->taking_lock);
+    /* Acquires the future that tl_await() released. It releases nothing: what it stores is a mark,
+     * which is compared and never followed. */
+    tl_future *awaited = tl_exchange(&self->awaited, &self->future, TL_ACQUIRE);
+    if (awaited != NULL && awaited->runtime != self->future.runtime) {
+        tl__hold(awaited->runtime);
     }
+    tl_mutex_unlock(&self->taking_lock);
+    return awaited;
+}
+
+static void wait_out_taking(tl__coroutine *self)
+{
+    tl_mutex_lock(&self->taking_lock);
+    tl_mutex_unlock(&self->taking_lock);
 }
 
 void tl__coroutine_cancel(tl_future *future, tl__agenda *agenda)
 {
-    tl__coroutine *self = (tl__coroutine *)future;
-    /* Acquires the future that tl_await() released. It releases nothing: what it stores is a mark,
-     * which is compared and never followed. */
-    tl_future *awaited = tl_exchange(&self->awaited, future, TL_ACQUIRE);
+    tl_future *awaited = take_awaited((tl__coroutine *)future);
     if (awaited != NULL && awaited->runtime == future->runtime) {
         tl__agenda_cancel(agenda, awaited);
     } else if (awaited != NULL) {
         (void)tl_future_cancel(awaited); /* An agenda serves one runtime. */
-        meet_abroad(self, awaited->runtime);
+        tl__release_hold(awaited->runtime);
         tl__future_drop(awaited);
     }
 }
@@ -115,7 +124,7 @@ int tl__coroutine_init(tl__coroutine *self, const tl__future_type *type, tl_runt
     self->has_started = false;
     self->is_generator = false;
     tl_atomic_init(&self->awaited, NULL);
-    tl_atomic_init(&self->has_met, false);
+    tl_mutex_init(&self->taking_lock);
     return tl__take_stack(runtime, &self->stack);
 }
 
@@ -209,9 +218,7 @@ static void suspend_until_ready(tl__coroutine *self, tl_future *future)
     tl_future *expected = NULL;
     tl__future_keep(future);
     /* Releases the future to tl__coroutine_cancel(). */
-    bool is_offered =
-        tl_compare_exchange(&self->awaited, &expected, future, TL_RELEASE, TL_RELAXED);
-    if (!is_offered) {
+    if (!tl_compare_exchange(&self->awaited, &expected, future, TL_RELEASE, TL_RELAXED)) {
         tl__agenda agenda = {0};
         tl__agenda_cancel(&agenda, future);
         tl__agenda_run(&agenda);
@@ -221,9 +228,8 @@ static void suspend_until_ready(tl__coroutine *self, tl_future *future)
     expected = future;
     if (tl_compare_exchange(&self->awaited, &expected, NULL, TL_RELAXED, TL_RELAXED)) {
         tl_fetch_sub(&future->references, 1, TL_RELAXED); /* The owner's is left. */
-    } else if (is_offered && self->host != self->future.runtime) {
-        tl__hold(self->host);
-        meet_abroad(self, self->host);
+    } else {
+        wait_out_taking(self);
     }
 }
 

@@ -52,7 +52,7 @@ struct tl__coroutine {
     /* What a canceller is to cancel too, with a reference. The canceller leaves the coroutine's own
      * future here, for good. */
     _Atomic(tl_future *) awaited;
-    _Atomic uint32_t has_met; /* See meet_abroad(). */
+    tl_mutex taking_lock; /* See take_awaited(). */
 };
 
 /* Prepares one, with a stack, and two references. Fails with TL_ELIMIT or TL_ENOMEM. */

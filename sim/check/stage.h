@@ -29,8 +29,9 @@ typedef struct tl_scenario {
     bool limits_queue; /* Some runs have a queue limit. */
 } tl_scenario;
 
-/* Ends with NULL. */
 #define TL_MOST_SCENARIOS 64
+
+/* Ends with NULL. */
 extern const tl_scenario *const tl_scenarios[];
 
 typedef struct tl_stage_state {

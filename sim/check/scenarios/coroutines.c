@@ -121,16 +121,19 @@ static void travel(tl_probe *probe)
     }
 }
 
-static void play_moves(void)
+static bool open_abroad(void)
 {
     tl_trees_reset();
     abroad = NULL;
     closer = NULL;
-    if (tl_succeeds(tl_runtime_create(&abroad, &(tl_options){.threads = 1}))) {
-        tl_tree *tree = start_coroutine(travel);
-        if (tree != NULL) {
-            tl_tree_consume(tree);
-        }
+    return tl_succeeds(tl_runtime_create(&abroad, &(tl_options){.threads = 1}));
+}
+
+static void play_moves(void)
+{
+    tl_tree *tree = open_abroad() ? start_coroutine(travel) : NULL;
+    if (tree != NULL) {
+        tl_tree_consume(tree);
     }
 }
 
@@ -151,6 +154,55 @@ const tl_scenario tl_moves_scenario = {
     .play = play_moves,
     .finish = finish_moves,
     .weight = 1,
+};
+
+/* ---- recall ---- */
+
+static struct {
+    tl_promise *promise;
+    tl_future *future;
+    _Atomic uint32_t is_abroad;
+} recall;
+
+static void await_abroad(tl_probe *probe)
+{
+    tl_succeeds(tl_move_to(abroad));
+    tl_store(&recall.is_abroad, true, TL_RELAXED);
+    tl_host_futex_wake(&recall.is_abroad, 1);
+    expect_resumed(probe, tl_await(recall.future, NULL));
+}
+
+static void resolve_and_close(void *argument)
+{
+    tl_succeeds(tl_promise_resolve(recall.promise, (tl_value){0}));
+    close_abroad(argument);
+}
+
+static void play_recall(void)
+{
+    if (!open_abroad() ||
+        !tl_succeeds(tl_promise_create(&recall.promise, &recall.future, abroad))) {
+        return;
+    }
+    tl_atomic_init(&recall.is_abroad, false);
+    tl_tree *tree = tl_tree_new_step(await_abroad, true);
+    tl_probe_submitted(tree->probe,
+                       tl_coroutine_start(&tree->future, tl_stage.runtime, tl_tree_step, tree));
+    while (!tl_load(&recall.is_abroad, TL_RELAXED)) {
+        tl_host_futex_wait(&recall.is_abroad, false, TL_FOREVER);
+    }
+    tl_check_linger(); /* Mostly until it has suspended. */
+    closer = tl_stage_thread("closer", resolve_and_close, NULL);
+    tl_tree_consume(tree);
+}
+
+const tl_scenario tl_recall_scenario = {
+    .name = "recall",
+    .summary = "A coroutine is cancelled just as it wakes on a second runtime, which is closing",
+    .play = play_recall,
+    .finish = finish_moves,
+    .has_no_rival = true,
+    .weight = 4,
 };
 
 /* ---- generator ---- */

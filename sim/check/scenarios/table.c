@@ -27,6 +27,7 @@
     X(port)                                                                                        \
     X(coroutines)                                                                                  \
     X(moves)                                                                                       \
+    X(recall)                                                                                      \
     X(generator)                                                                                   \
     X(tuning)                                                                                      \
     X(queue)                                                                                       \
