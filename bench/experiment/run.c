@@ -48,7 +48,9 @@ void tl_runs_note_duration(const tl_plan *plan, const GArray *runs)
 static int64_t default_timeout_ns(const tl_configuration *configuration)
 {
     const tl_info *info = &configuration->subject->info;
-    double timeout_ns = 30e9 + 1e6 * (double)info->tasks;
+    unsigned sized_cores = configuration->subject->sized_cores;
+    double growth = sized_cores > 0 ? MAX((double)configuration->cores / sized_cores, 1) : 1;
+    double timeout_ns = 30e9 + 1e6 * (double)info->tasks * growth;
     if (tl_is_measured(configuration)) {
         timeout_ns += 5 * (double)tl_info_estimate_ns(info, 1, 1);
     }

@@ -31,8 +31,8 @@ void tl_note_workload(const tl_workload *workload)
     }
 }
 
-/* A load is a share of the cores, so on fewer its arrivals take longer. Sizes serve to time
- * measured runs, and the longest of those must not be taken for a hang. */
+/* A load is a share of the cores, so on fewer its arrivals take longer. The longest measured run
+ * must not be taken for a hang. */
 static tl_load_options sizing_options(const json_t *definition)
 {
     tl_load_options options = tl_definition_load_options(definition);
@@ -86,6 +86,30 @@ static bool pack(tl_subject *subject, const tl_workload *workload, GError **erro
     return subject->pack >= 0;
 }
 
+/* A load that lasts for a time, and not for a number of tasks, brings more to a larger machine. */
+static bool grows_with_cores(const tl_workload *workload)
+{
+    for (uint32_t index = 0; index < workload->sources->len; index++) {
+        const tl_source *source = tl_workload_source(workload, index);
+        if (source->load > 0 && source->duration_ns > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool size_subject(tl_subject *subject, tl_workload *workload, const char *name,
+                         const tl_load_options *options, GError **error)
+{
+    subject->sized_cores = grows_with_cores(workload) ? MAX(options->cores, 1) : 0;
+    if (!tl_workload_scale(workload, options, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return false;
+    }
+    subject->info = tl_workload_info(workload, options->seed);
+    return true;
+}
+
 static bool add_file(GPtrArray *subjects, const tl_experiment *experiment, const char *name,
                      GError **error)
 {
@@ -102,15 +126,7 @@ static bool add_file(GPtrArray *subjects, const tl_experiment *experiment, const
     }
     tl_note_workload(workload);
     /* Each run scales the pack for itself, and none sees a later change to the file. */
-    if (!pack(subject, workload, error)) {
-        return false;
-    }
-    if (!tl_workload_scale(workload, &options, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return false;
-    }
-    subject->info = tl_workload_info(workload, options.seed);
-    return true;
+    return pack(subject, workload, error) && size_subject(subject, workload, path, &options, error);
 }
 
 static void append_parameter(GString *name, const char *key, const char *value)
@@ -166,11 +182,11 @@ static bool add_generated(GPtrArray *subjects, const tl_experiment *experiment, 
     for (size_t variant = 0; variant < variants; variant++) {
         tl_subject *subject = add_subject(subjects);
         name_variant(subject, parts[0], parameters, variant, variants);
-        g_autoptr(tl_workload) workload = tl_workload_load(subject->argument, &options, error);
-        if (workload == NULL) {
+        g_autoptr(tl_workload) workload = tl_workload_read(subject->argument, &options, error);
+        if (workload == NULL ||
+            !size_subject(subject, workload, subject->argument, &options, error)) {
             return false;
         }
-        subject->info = tl_workload_info(workload, options.seed);
     }
     return true;
 }

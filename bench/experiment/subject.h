@@ -14,6 +14,7 @@ typedef struct tl_subject {
     char *argument;     /* What a runner loads. */
     int pack;           /* An open file that holds the workload ready to play, or -1. */
     tl_info info;
+    unsigned sized_cores; /* What `info` is for, if more cores bring more tasks; else 0. */
 } tl_subject;
 
 /* Returns an array that owns its subjects. The workloads' notes go to standard error. */
