@@ -50,7 +50,7 @@ void tl_graph_player_arrive(tl_player *player, uint32_t task)
 
 static void find_children(const tl_table *table, counting *counts)
 {
-    g_autofree uint32_t *tasks = g_new(uint32_t, table->edges);
+    uint32_t *tasks = g_new(uint32_t, table->edges);
     for (uint32_t task = 0; task < table->count; task++) {
         for (uint32_t edge = table->first_parent[task]; edge < table->first_parent[task + 1];
              edge++) {
@@ -59,6 +59,7 @@ static void find_children(const tl_table *table, counting *counts)
     }
     counts->first_child = tl_group_starts(table->parents, table->edges, table->count);
     counts->children = tl_group_members(table->parents, tasks, counts->first_child, table->count);
+    g_free(tasks);
 }
 
 static int build_counts(tl_graph_player *graph)

@@ -26,11 +26,11 @@ static uint32_t find_levels(const tl_table *table, uint32_t *levels)
 static int build_permits(tl_graph_player *graph)
 {
     uint32_t tasks = graph->table->count;
-    g_autofree uint32_t *levels = g_new0(uint32_t, tasks);
+    uint32_t *levels = g_new0(uint32_t, tasks);
     uint32_t count = find_levels(graph->table, levels);
-    g_autofree uint32_t *first = tl_group_starts(levels, tasks, count);
-    g_autofree uint32_t *by_level = tl_group_members(levels, NULL, first, count);
-    g_autofree tl_item *items = g_new(tl_item, tasks);
+    uint32_t *first = tl_group_starts(levels, tasks, count);
+    uint32_t *by_level = tl_group_members(levels, NULL, first, count);
+    tl_item *items = g_new(tl_item, tasks);
     for (uint32_t place = 0; place < tasks; place++) {
         items[place] = (tl_item){tl_played_node_run, &graph->nodes[by_level[place]]};
     }
@@ -52,6 +52,10 @@ static int build_permits(tl_graph_player *graph)
     if (latest != graph->state) {
         tl_batch_release(latest);
     }
+    g_free(levels);
+    g_free(first);
+    g_free(by_level);
+    g_free(items);
     return error;
 }
 
