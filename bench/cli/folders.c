@@ -89,7 +89,7 @@ static bool check_spreadsheet(tl_judgement *judgement, const char *folder, const
                               GError **error)
 {
     size_t line = 0;
-    if (!tl_folder_check_spreadsheet(folder, &line, error)) {
+    if (!tl_spreadsheet_check(folder, &line, error)) {
         return false;
     }
     if (line > 0) {

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <ftw.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <glib/gstdio.h>
 
@@ -14,7 +13,6 @@
 #include "bench/experiment/inputs.h"
 #include "bench/experiment/kit.h"
 #include "bench/experiment/layout.h"
-#include "bench/experiment/spreadsheet.h"
 
 static json_t *make_origin(const tl_plan *plan, const json_t *inputs)
 {
@@ -264,45 +262,4 @@ void tl_folder_discard(const char *path)
         OPEN_FOLDER_LIMIT = 8
     };
     nftw(path, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS);
-}
-
-/* It is written elsewhere, since a folder that is being judged must not change. */
-static char *remake_spreadsheet(const char *path, GError **error)
-{
-    g_autofree char *scratch = g_dir_make_tmp("tasklab-table-XXXXXX", error);
-    if (scratch == NULL) {
-        return NULL;
-    }
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *runs =
-        g_build_filename(g_path_is_absolute(path) ? "" : here, path, TL_RESULTS_FILE, NULL);
-    g_autofree char *link = g_build_filename(scratch, TL_RESULTS_FILE, NULL);
-    g_autofree char *table = g_build_filename(scratch, TL_SPREADSHEET_FILE, NULL);
-    char *text = NULL;
-    if (symlink(runs, link) != 0) {
-        tl_give_up_on_file(error, "create", link);
-    } else if (tl_spreadsheet_write(scratch, error)) {
-        g_file_get_contents(table, &text, NULL, error);
-    }
-    tl_folder_discard(scratch);
-    return text;
-}
-
-bool tl_folder_check_spreadsheet(const char *path, size_t *line, GError **error)
-{
-    *line = 0;
-    g_autofree char *table = g_build_filename(path, TL_SPREADSHEET_FILE, NULL);
-    if (!g_file_test(table, G_FILE_TEST_IS_REGULAR)) {
-        return true;
-    }
-    g_autofree char *found = NULL;
-    g_autofree char *expected =
-        g_file_get_contents(table, &found, NULL, error) ? remake_spreadsheet(path, error) : NULL;
-    if (expected != NULL && strcmp(found, expected) != 0) {
-        *line = 1;
-        for (size_t index = 0; found[index] == expected[index]; index++) {
-            *line += found[index] == '\n';
-        }
-    }
-    return expected != NULL;
 }

@@ -30,10 +30,6 @@ GArray *tl_folder_pending(const tl_folder *folder);
 /* The experiment of a folder, reading the folder's own copies of its files. Nothing is compiled. */
 tl_experiment *tl_folder_experiment(const char *path, GError **error);
 
-/* The first line of results.csv, from 1, that is not what results.jsonl gives. It is 0 if there is
- * none, or no such file. */
-bool tl_folder_check_spreadsheet(const char *path, size_t *line, GError **error);
-
 /* Deletes a temporary folder with all that it holds. Links are not followed. */
 void tl_folder_discard(const char *path);
 

@@ -1,4 +1,4 @@
-/* Writes results.csv. */
+/* Makes results.csv, to write it or to check the one that is there. */
 #include "bench/experiment/spreadsheet.h"
 
 #include <string.h>
@@ -174,7 +174,7 @@ static void append_line(GString *text, const table *made, const GPtrArray *cells
     g_string_append_c(text, '\n');
 }
 
-static bool save(table *made, const char *folder, GError **error)
+static char *text_of(table *made)
 {
     /* Sorted, so that the order in which the runs ended leaves no mark. */
     g_ptr_array_sort(made->rows, compare_rows);
@@ -185,15 +185,15 @@ static bool save(table *made, const char *folder, GError **error)
     for (unsigned column = 0; column < made->headings->len; column++) {
         g_ptr_array_add(headings, quote(made->headings->pdata[column]));
     }
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     append_line(text, made, headings);
     for (unsigned index = 0; index < made->rows->len; index++) {
         append_line(text, made, ((const row *)made->rows->pdata[index])->cells);
     }
-    return tl_write_file(folder, TL_SPREADSHEET_FILE, text->str, error);
+    return g_string_free(text, FALSE);
 }
 
-bool tl_spreadsheet_write(const char *folder, GError **error)
+static char *make_text(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) headings = g_ptr_array_new();
     g_autoptr(GHashTable) columns = g_hash_table_new(g_str_hash, g_str_equal);
@@ -205,10 +205,34 @@ bool tl_spreadsheet_write(const char *folder, GError **error)
     }
     g_autofree char *source = g_build_filename(folder, TL_RESULTS_FILE, NULL);
     int64_t offset = 0;
-    bool written =
-        tl_journal_read(source, &offset, add_row, &made, error) && save(&made, folder, error);
+    char *text = tl_journal_read(source, &offset, add_row, &made, error) ? text_of(&made) : NULL;
     for (size_t field = 0; field < G_N_ELEMENTS(fields); field++) {
         g_array_unref(made.groups[field]);
     }
-    return written;
+    return text;
+}
+
+bool tl_spreadsheet_write(const char *folder, GError **error)
+{
+    g_autofree char *text = make_text(folder, error);
+    return text != NULL && tl_write_file(folder, TL_SPREADSHEET_FILE, text, error);
+}
+
+bool tl_spreadsheet_check(const char *folder, size_t *line, GError **error)
+{
+    *line = 0;
+    g_autofree char *path = g_build_filename(folder, TL_SPREADSHEET_FILE, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return true;
+    }
+    g_autofree char *found = NULL;
+    g_autofree char *expected =
+        g_file_get_contents(path, &found, NULL, error) ? make_text(folder, error) : NULL;
+    if (expected != NULL && strcmp(found, expected) != 0) {
+        *line = 1;
+        for (size_t index = 0; found[index] == expected[index]; index++) {
+            *line += found[index] == '\n';
+        }
+    }
+    return expected != NULL;
 }
